@@ -1,0 +1,1 @@
+"""Features, training and the three-way verdict."""

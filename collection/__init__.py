@@ -1,0 +1,1 @@
+"""The store of pages, verdicts and judgments, its migrations, and exports."""

@@ -1,0 +1,1 @@
+"""The spider, the crawl state, and WARC in and out."""

@@ -1,0 +1,96 @@
+"""Reads what other crawlers saved: WARC files and wget mirrors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import quote
+
+import fsspec
+from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+
+from homepager.crawler.capture import Capture
+from homepager.filtering.urls import normalise
+from homepager.settings import limits
+from homepager.settings.errors import HomepagerError
+
+WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst")
+TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"
+
+_PAGE_SUFFIXES = ("", ".htm", ".html", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp", ".cgi")
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    url: str
+    reason: str
+
+
+def read_archive(location: str) -> Iterator[Capture | Skipped]:
+    """Responses in file order. A damaged file raises HomepagerError after its whole records."""
+    if Path(location).is_dir():
+        yield from _read_mirror(Path(location))
+        return
+    with fsspec.open(location) as stream:
+        yield from _read_warc(stream, location)
+
+
+def _read_warc(stream: BinaryIO, name: str) -> Iterator[Capture | Skipped]:
+    whole = 0
+    try:
+        for record in ArchiveIterator(stream, parse_http=False):
+            url = normalise(record.headers.get("WARC-Target-URI") or "")
+            is_page = record.record_type in (WarcRecordType.response, WarcRecordType.resource)
+            length = record.content_length
+            if url and is_page and length <= limits.DECOMPRESSED_BYTES:
+                block = record.reader.read()
+                if len(block) < length:
+                    raise EOFError
+                yield _capture(url, record, block)
+            elif record.reader.consume() < length:
+                raise EOFError
+            elif url and is_page:
+                yield Skipped(url, TOO_LARGE)
+            whole += 1
+    except (OSError, EOFError, ValueError) as error:
+        if not whole and not isinstance(error, EOFError):
+            raise HomepagerError(f"{name} is not a WARC file.") from None
+        raise HomepagerError(
+            f"{name} is cut off or damaged after record {whole:,}; the records before it were read."
+        ) from None
+    if not whole:
+        raise HomepagerError(f"{name} holds no WARC record.")
+
+
+def _capture(url: str, record: WarcRecord, block: bytes) -> Capture | Skipped:
+    fetched_at = date.timestamp() if (date := record.record_date) else 0.0
+    if not record.is_http:
+        kind = record.headers.get("Content-Type") or ""
+        return Capture(url, 200, (("Content-Type", kind),), block, fetched_at)
+    try:
+        record.set_bytes_content(block)
+        record.parse_http(auto_decode="all")
+        body = record.reader.read(limits.DECOMPRESSED_BYTES + 1)
+    except (OSError, ValueError):
+        return Skipped(url, "unreadable HTTP response")
+    if len(body) > limits.DECOMPRESSED_BYTES:
+        return Skipped(url, TOO_LARGE)
+    headers = record.http_headers
+    return Capture(url, headers.status_code or 0, headers.to_tuples(), body, fetched_at)
+
+
+def _read_mirror(folder: Path) -> Iterator[Capture | Skipped]:
+    """wget saves http://host/path as host/path. `folder` is one such host."""
+    host = folder.resolve().name
+    for path in sorted(folder.rglob("*")):
+        name, mark, query = path.relative_to(folder).as_posix().partition("?")
+        target = quote(name, safe="/~:@+,;=&()", errors="surrogateescape") + mark + query
+        url = normalise(f"{host}/{target}")
+        if not (url and path.is_file() and Path(name).suffix.lower() in _PAGE_SUFFIXES):
+            continue
+        stat = path.stat()
+        if stat.st_size > limits.DECOMPRESSED_BYTES:
+            yield Skipped(url, TOO_LARGE)
+        else:
+            headers = (("Content-Type", "text/html"),) if Path(name).suffix else ()
+            yield Capture(url, 200, headers, path.read_bytes(), stat.st_mtime)

@@ -1,0 +1,1 @@
+"""URLs, page parsing, keyword matching, the site graph and the rough filter."""

@@ -1,0 +1,51 @@
+"""Everything that later stages need from a page, so that it is parsed only once."""
+
+from functools import reduce
+from operator import or_
+
+import msgspec
+
+
+class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Text is in NFKC, but for `title`. The crawl state stores this: only append fields."""
+
+    url: str
+    title: str
+    language: str
+    # The text between any two tags, in document order. Short ones are the tagged segments.
+    lines: tuple[str, ...]
+    # The bit-vector of each line, and of the title and alt texts together.
+    line_bits: tuple[int, ...]
+    other_bits: int
+    # Lines that are inside <nav> or <footer>.
+    menu_lines: tuple[str, ...]
+    # (level, text) of <h1> to <h4>.
+    headings: tuple[tuple[int, str], ...]
+    alts: tuple[str, ...]
+    # Distinct URLs on any site, frames and the refresh target included, and their anchor texts.
+    links: tuple[str, ...]
+    anchors: tuple[str, ...]
+    nofollow_links: tuple[str, ...]
+    frames: tuple[str, ...]
+    refresh: str | None
+    # (language, URL) of declared translations.
+    translations: tuple[tuple[str, str], ...]
+    # Chosen <meta> values by name or property, and JSON-LD blocks as written.
+    meta: dict[str, str]
+    json_ld: tuple[str, ...]
+    # (item type, property, value) of microdata about a Person or ProfilePage.
+    microdata: tuple[tuple[str, str, str], ...]
+    # Class and id names near the top of the tree: equal for the pages of one template.
+    layout: tuple[str, ...]
+    mail_links: int
+    images: int
+    forms: int
+    noindex: bool
+    needs_script: bool
+    # A hash of the title and the text outside menus, and that text's length.
+    text_hash: str
+    text_length: int
+
+    @property
+    def bits(self) -> int:
+        return reduce(or_, self.line_bits, self.other_bits)

@@ -1,0 +1,231 @@
+"""HTML to `Page`."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.page import Page
+from homepager.filtering.text import decode, language_of, one_line
+from homepager.filtering.urls import origin_of, resolve
+from homepager.settings import limits
+from homepager.settings.errors import PageLimitError
+
+_BREAK = "\x01"
+_NOT_TEXT = ["script", "style", "template", "svg", "title", "iframe", "noembed", "noframes"]
+_META_KEPT = frozenset(
+    {"author", "description", "generator", "keywords", "og:site_name", "og:title", "og:type"}
+)
+# Empty comments and numbered markers, left by tools, would split a text segment in two.
+_MARKER = re.compile(r"<!(?:[A-Za-z]+\d+|-- ?--)>")
+_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
+_NEVER_NESTS = re.compile(
+    r"a|area|base|br|col|d[dt]|embed|frame|hr|img|input|li|link|meta|option|p|param|source"
+    r"|t[dhr]|track|wbr|path|rect|circle|line|use"
+)
+_REFRESH = re.compile(r"""\s*[\d.]+\s*[;,]?\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+_ROBOTS_NAMES = ("robots", "homepager")
+
+
+def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "") -> Page:
+    """`url` must be normalised. Raises PageLimitError for a page past a limit."""
+    html = _MARKER.sub("", decode(body))
+    _check_nesting(html)
+    tree = LexborHTMLParser(html)
+    root = tree.root
+    assert root is not None
+
+    meta, robots, refresh_href = _read_meta(tree)
+    directives = set(re.split(r"[\s,]+", f"{_header_directives(robots_header)},{robots}".lower()))
+    base_node = next((node for node in tree.tags("base") if node.attrs.get("href")), None)
+    base = (base_node and resolve(url, base_node.attrs.sget("href"))) or url
+    scripts = tree.tags("script")
+    json_ld = tuple(s.text_lexbor() for s in scripts if "ld+json" in s.attrs.sget("type"))
+    titles = [node for node in tree.tags("title") if node.parent and node.parent.tag != "svg"]
+    title = one_line(titles[0].text())[:500] if titles else ""
+    frame_hrefs = [node.attrs.sget("src") for node in tree.css("frame[src],iframe[src]")]
+    frames = tuple(dict.fromkeys(filter(None, (resolve(base, src) for src in frame_hrefs))))
+    refresh = resolve(base, refresh_href) if refresh_href else None
+    microdata = _read_microdata(tree) if "itemscope" in html else ()
+    translations = _read_translations(tree, base) if "hreflang" in html else ()
+    has_scripts = bool(scripts)
+
+    tree.strip_tags(_NOT_TEXT, recursive=True)
+    lines = _pieces(root.text(separator=_BREAK))
+    menu_lines = _pieces(_BREAK.join(n.text(separator=_BREAK) for n in tree.css("nav,footer")))
+    images = tree.tags("img")
+    alts = _pieces(_BREAK.join(node.attrs.sget("alt") for node in images))
+    anchors, nofollow, mail_links = _read_links(tree, base)
+    for target in (*frames, refresh):
+        if target:
+            anchors.setdefault(target, "")
+    if directives & {"nofollow", "none"}:
+        nofollow = tuple(anchors)
+
+    bits = matcher.line_bits([*lines, " | ".join([" ".join(title.split()), *alts])])
+    in_menu = set(menu_lines)
+    main_text = "\n".join([line for line in lines if line not in in_menu] if in_menu else lines)
+    declared = root.attrs.sget("lang").lower().partition("-")[0]
+    return Page(
+        url=url,
+        title=title,
+        language=language_of(f"{title}\n{main_text[:3000]}", declared),
+        lines=lines,
+        line_bits=tuple(bits[:-1]),
+        other_bits=bits[-1],
+        menu_lines=tuple(dict.fromkeys(menu_lines)),
+        headings=_read_headings(tree),
+        alts=alts,
+        links=tuple(anchors),
+        anchors=tuple(anchors.values()),
+        nofollow_links=nofollow,
+        frames=frames,
+        refresh=refresh,
+        translations=translations,
+        meta=meta,
+        json_ld=json_ld,
+        microdata=microdata,
+        layout=_read_layout(tree.body),
+        mail_links=mail_links,
+        images=len(images),
+        forms=len(tree.tags("form")),
+        noindex=bool(directives & {"noindex", "none"}),
+        needs_script=has_scripts and not (frames or refresh) and _shows_nothing(lines),
+        text_hash=hashlib.blake2b(f"{title}\n{main_text}".encode(), digest_size=12).hexdigest(),
+        text_length=len(main_text),
+    )
+
+
+def _check_nesting(html: str) -> None:
+    """Lexbor's time grows with the square of the depth, so the depth is estimated first."""
+    if html.count("<") <= limits.NESTING:
+        return
+    depth = 0
+    open_tags: dict[str, int] = {}
+    for closing, name in _TAG.findall(html.lower()):
+        if closing:
+            if open_tags.get(name):
+                open_tags[name] -= 1
+                depth -= 1
+        elif not _NEVER_NESTS.fullmatch(name):
+            open_tags[name] = open_tags.get(name, 0) + 1
+            depth += 1
+            if depth > limits.NESTING:
+                raise PageLimitError(f"nested deeper than {limits.NESTING:,} tags")
+
+
+def _tidy(text: str) -> str:
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text)).split())
+
+
+def _pieces(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(_tidy, filter(None, map(str.strip, text.split(_BREAK))))))
+
+
+def _shows_nothing(lines: Iterable[str]) -> bool:
+    return sum(len(line) for line in lines if "javascript" not in line.lower()) < 20
+
+
+def _header_directives(header: str) -> str:
+    """X-Robots-Tag values, one to a line, less those addressed to another robot."""
+    addressed = re.compile(r"\s*(?!homepager|unavailable_after|max-)[\w-]+\s*:", re.I)
+    return ",".join(v.replace(":", ",") for v in header.split("\n") if not addressed.match(v))
+
+
+def _read_meta(tree: LexborHTMLParser) -> tuple[dict[str, str], str, str | None]:
+    kept, robots, refresh = {}, "", None
+    for node in tree.tags("meta"):
+        attributes = node.attrs
+        name = (attributes.get("name") or attributes.sget("property")).lower()
+        if name in _META_KEPT:
+            kept[name] = _tidy(attributes.sget("content"))[:500]
+        elif name in _ROBOTS_NAMES:
+            robots += "," + attributes.sget("content")
+        elif not name and attributes.sget("http-equiv").lower() == "refresh":
+            match = _REFRESH.match(attributes.sget("content"))
+            refresh = match[1] if match and not match[1].strip().isdigit() else None
+    return kept, robots, refresh
+
+
+def _read_links(tree: LexborHTMLParser, base: str) -> tuple[dict[str, str], tuple[str, ...], int]:
+    nodes = tree.css("a[href],area[href]")
+    if len(nodes) > limits.LINKS_PER_PAGE:
+        raise PageLimitError(f"more than {limits.LINKS_PER_PAGE:,} links")
+    # Resolving against as little of the base as matters lets pages share cached results.
+    top = origin_of(base) + "/"
+    directory = base[: base.partition("?")[0].rindex("/") + 1]
+    anchors: dict[str, str] = {}
+    followed = set()
+    mail_links = 0
+    for node in nodes:
+        attributes = node.attrs
+        href = attributes.sget("href").partition("#")[0].strip()
+        if href.startswith(("/", "https://", "http://")):
+            url = resolve(top, href)
+        elif not href:
+            continue
+        elif href[:7].lower() == "mailto:":
+            mail_links += 1
+            continue
+        else:
+            url = resolve(base if href[0] == "?" else directory, href)
+        if url is None:
+            continue
+        if not anchors.get(url):
+            anchors[url] = _tidy(node.text_lexbor())[:200] or _picture_text(node)
+        if "nofollow" not in attributes.sget("rel").lower():
+            followed.add(url)
+    nofollow = () if len(followed) == len(anchors) else tuple(sorted(anchors.keys() - followed))
+    return anchors, nofollow, mail_links
+
+
+def _picture_text(link: LexborNode) -> str:
+    child = next(link.iter(), link)
+    alt = child.attrs.get("alt") if child.is_element_node else None
+    return _tidy(alt or link.attrs.sget("title"))[:200]
+
+
+def _read_headings(tree: LexborHTMLParser) -> tuple[tuple[int, str], ...]:
+    nodes = tree.css("h1,h2,h3,h4")[:200]
+    headings = ((int(str(n.tag)[1]), _tidy(n.text(separator=" "))[:300]) for n in nodes)
+    return tuple(heading for heading in headings if heading[1])
+
+
+def _read_translations(tree: LexborHTMLParser, base: str) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (node.attrs.sget("hreflang").lower(), url)
+        for node in tree.css("link[hreflang],a[hreflang]")[:50]
+        if (url := resolve(base, node.attrs.sget("href")))
+    )
+
+
+def _read_microdata(tree: LexborHTMLParser) -> tuple[tuple[str, str, str], ...]:
+    found = []
+    for node in tree.css("[itemprop]")[:300]:
+        item = node.parent
+        while item is not None and item.is_element_node and "itemscope" not in item.attrs:
+            item = item.parent
+        if item is None or not item.is_element_node:
+            continue
+        kind = item.attrs.sget("itemtype").rpartition("/")[2]
+        if kind in ("Person", "ProfilePage"):
+            value = node.attrs.get("content") or node.text(separator=" ")
+            found.append((kind, node.attrs.sget("itemprop"), _tidy(value)[:200]))
+    return tuple(found)
+
+
+def _read_layout(body: LexborNode | None) -> tuple[str, ...]:
+    names: list[str] = []
+    level = [body] if body else []
+    for _ in range(5):
+        names += [node.attrs.get("class") or node.attrs.sget("id") for node in level]
+        level = [child for node in level for child in _first_children(node)][:12]
+    return tuple(sorted(set(" ".join(names).lower().split()))[:60])
+
+
+def _first_children(node: LexborNode) -> list[LexborNode]:
+    children = (child for child in node.iter() if child.is_element_node)
+    return [child for child, _ in zip(children, range(6), strict=False)]

@@ -1,0 +1,124 @@
+"""A finished site: one page for each key, in a fixed order, with the graph between them."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from msgspec.structs import replace
+
+from homepager.filtering.graph import SiteGraph, build_graph
+from homepager.filtering.page import Page
+from homepager.filtering.urls import key_of, site_of
+from homepager.settings import limits
+
+
+class PageNumbers(dict[str, int]):
+    """The number of the page that a URL leads to, by any spelling or redirect; -1 if none."""
+
+    def __init__(self, site: str, by_key: dict[str, int]) -> None:
+        self._site = site
+        self.by_key = by_key
+
+    def __missing__(self, url: str) -> int:
+        number = self.by_key.get(key_of(url), -1) if self._site in url else -1
+        self[url] = number
+        return number
+
+
+@dataclass(frozen=True)
+class Site:
+    name: str
+    # Sorted by key, so that no result depends on the order in which pages arrived.
+    pages: tuple[Page, ...]
+    keys: tuple[str, ...]
+    # For each page, the other URLs that were seen to lead to it.
+    aliases: tuple[tuple[str, ...], ...]
+    number_of: PageNumbers
+
+    @cached_property
+    def graph(self) -> SiteGraph:
+        number_of = self.number_of.__getitem__
+        linked = [
+            np.array(sorted(set(map(number_of, page.links)) - {-1, number}), dtype=np.int32)
+            for number, page in enumerate(self.pages)
+        ]
+        return build_graph([page.url for page in self.pages], linked)
+
+    @cached_property
+    def line_counts(self) -> Counter[str]:
+        """On how many pages each line stands."""
+        return Counter(chain.from_iterable(set(page.lines) for page in self.pages))
+
+    @cached_property
+    def link_counts(self) -> Counter[str]:
+        """How many pages link to each URL."""
+        return Counter(chain.from_iterable(page.links for page in self.pages))
+
+
+def build_site(name: str, pages: Iterable[Page], redirects: Mapping[str, str] = {}) -> Site:
+    """`redirects` maps URLs of this site to where they were sent."""
+    strings: dict[str, str] = {}
+    spellings: dict[str, list[Page]] = {}
+    for page in pages:
+        spellings.setdefault(key_of(page.url), []).append(_sharing_strings(page, strings))
+    chosen = {key: min(group, key=_preference) for key, group in spellings.items()}
+
+    hops = {key_of(url): key_of(target) for url, target in sorted(redirects.items())}
+    stubs = {key: key_of(p.refresh) for key, p in chosen.items() if p.refresh and _is_stub(p)}
+    real = chosen.keys() - stubs.keys()
+    hops |= stubs
+    leads_to = {key: _follow(key, hops, real) for key in stubs}
+    keys = tuple(sorted(key for key in chosen if not leads_to.get(key)))
+    by_key = {key: number for number, key in enumerate(keys)}
+    kept = set(keys)
+    by_key |= {key: by_key[end] for key in hops if (end := _follow(key, hops, kept))}
+
+    others: list[set[str]] = [set() for _ in keys]
+    for url in chain(redirects, (page.url for group in spellings.values() for page in group)):
+        if (number := by_key.get(key_of(url))) is not None and url != chosen[keys[number]].url:
+            others[number].add(url)
+    return Site(
+        name,
+        tuple(chosen[key] for key in keys),
+        keys,
+        tuple(tuple(sorted(urls)) for urls in others),
+        PageNumbers(name, by_key),
+    )
+
+
+def build_sites(pages: Iterable[Page]) -> list[Site]:
+    by_site: dict[str, list[Page]] = {}
+    for page in pages:
+        by_site.setdefault(site_of(page.url), []).append(page)
+    return [build_site(name, by_site[name]) for name in sorted(by_site)]
+
+
+def _sharing_strings(page: Page, strings: dict[str, str]) -> Page:
+    """A menu then costs a large site one pointer for each page, not one string."""
+    share = strings.setdefault
+    return replace(
+        page,
+        lines=tuple(map(share, page.lines, page.lines)),
+        menu_lines=tuple(map(share, page.menu_lines, page.menu_lines)),
+        links=tuple(map(share, page.links, page.links)),
+        anchors=tuple(map(share, page.anchors, page.anchors)),
+    )
+
+
+def _is_stub(page: Page) -> bool:
+    return page.text_length < 300
+
+
+def _preference(page: Page) -> tuple[bool, int, int, str]:
+    return bool(page.refresh), -page.text_length, len(page.url), page.url
+
+
+def _follow(key: str, hops: Mapping[str, str], ends: set[str]) -> str | None:
+    for _ in range(limits.REDIRECTS + 1):
+        if key in ends:
+            return key
+        key = hops.get(key, key)
+    return None

@@ -1,0 +1,48 @@
+"""Bytes to text, and the forms of text that matching and storing need."""
+
+import re
+import unicodedata
+
+from chardetng_py import detect
+from w3lib.encoding import html_to_unicode
+
+JAPANESE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff々]")
+
+_KANA = re.compile(r"[\u3041-\u30fa]")
+_LAYOUT_SPACE = re.compile(r" (?<=[\u3041-\u9fff々] )(?=[\u3041-\u9fff々])")
+_CONTROLS_AND_SPACE = re.compile(r"[\x00-\x20\x7f-\xa0\u202a-\u202e\u2066-\u2069]+")
+_WORD = re.compile(r"[a-z]+")
+_COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "for", "is", "at", "my", "with", "about"})
+
+
+def decode(body: bytes) -> str:
+    """Goes by the bytes alone, because declared encodings are so often wrong."""
+    return html_to_unicode(f"text/html; charset={detect(body, allow_utf8=True)}", body)[1]
+
+
+def fold(text: str) -> str:
+    """The form in which keywords are compared: NFKC, lower case, `略 歴` as `略歴`."""
+    if text.isascii():
+        return text.lower()
+    return _LAYOUT_SPACE.sub("", unicodedata.normalize("NFKC", text)).lower()
+
+
+def one_line(text: str) -> str:
+    """Text that cannot steer a terminal or break a line."""
+    return _CONTROLS_AND_SPACE.sub(" ", text).strip()
+
+
+def language_of(text: str, declared: str) -> str:
+    """`ja`, `en`, else the page's own declaration, else `und`."""
+    sample = text[:3000]
+    if not sample.isascii():
+        japanese = len(JAPANESE.findall(sample))
+        is_chinese = (japanese > 150 or declared == "zh") and not _KANA.search(sample)
+        if japanese > 0.08 * len(sample):
+            return "zh" if is_chinese else "ja"
+    words = _WORD.findall(sample[:1500].lower())
+    if len(_COMMON_ENGLISH.intersection(words)) >= 3:
+        return "en"
+    if declared not in ("", "ja") and declared.isalpha() and len(declared) <= 3:
+        return declared
+    return "en" if words else "und"

@@ -1,0 +1,102 @@
+"""URLs at three levels of sameness.
+
+- A *URL* is what is fetched: absolute, normalised, without fragment or session id.
+- Its *address* drops the scheme and `www.`. The crawler fetches each address once.
+- Its *key* also drops a trailing `/` or `index.html`. The collection has one page for each key.
+"""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from ada_url import join_url
+
+from homepager.settings import limits
+
+WEB_SCHEMES = ("http://", "https://")
+# Old archives hold pages under these too. They are never fetched.
+_SCHEMES = (*WEB_SCHEMES, "ftp://", "file://")
+
+_SESSION = r"(?:jsessionid|phpsessid|aspsessionid\w*|sess(?:ion)?_?id|cfid|cftoken|oscsid|zenid)"
+_NOISE_PARAMETER = re.compile(
+    rf"(?:{_SESSION}|utm_\w+|fbclid|gclid)=|(?:sid|sess|session)=[\w-]{{16}}", re.I
+)
+_PATH_SESSION = re.compile(rf";{_SESSION}=[^/]*|/\(S\(\w{{24}}\)\)", re.I)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_INDEX_FILE = re.compile(r"/(?:index\.(?:s?html?|php)|default\.(?:html?|aspx?))$", re.I)
+
+
+@lru_cache(maxsize=2**16)
+def resolve(base: str, href: str) -> str | None:
+    """The URL that a browser would follow, or None if it cannot be a page's."""
+    try:
+        url = join_url(base, href).partition("#")[0]
+    except ValueError:
+        return None
+    if not url.startswith(_SCHEMES) or len(url) > limits.URL_LENGTH:
+        return None
+    scheme, _, authority, target = url.split("/", 3)
+    if "%" in target:
+        target = _ESCAPE.sub(_tidy_escape, target)
+    path, _, query = f"/{target}".partition("?")
+    if ";" in path or "(" in path:
+        path = _PATH_SESSION.sub("", path) or "/"
+    if query:
+        query = "&".join(p for p in query.split("&") if p and not _NOISE_PARAMETER.match(p))
+    host = authority.rpartition("@")[2].removesuffix(".")
+    return f"{scheme}//{host}{path}?{query}" if query else f"{scheme}//{host}{path}"
+
+
+def normalise(text: str) -> str | None:
+    """A URL as a person typed it, with or without its scheme."""
+    text = text.strip().removeprefix("<").removesuffix(">")
+    has_scheme = re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*://", text)
+    return resolve("about:blank", text if has_scheme else f"http://{text}")
+
+
+def origin_of(url: str) -> str:
+    return url[: url.index("/", url.index("//") + 2)]
+
+
+def site_of(url: str) -> str:
+    """The host without `www.`, and with its port unless that is the scheme's own."""
+    host = url.split("/", 3)[2]
+    return host[4:] if host.startswith("www.") and "." in host[4:] else host
+
+
+def host_of(site: str) -> str:
+    """A site's or origin's host name, without port or brackets."""
+    return re.sub(r":\d+$", "", site.rpartition("/")[2]).strip("[]")
+
+
+def target_of(url: str) -> str:
+    """The path and query."""
+    return url[url.index("/", url.index("//") + 2) :]
+
+
+def path_of(url: str) -> str:
+    return target_of(url).partition("?")[0]
+
+
+def address_of(url: str) -> str:
+    target = target_of(url)
+    # A bare domain's top page may be no more than a pointer to the one under `www.`.
+    return url.split("/", 2)[2] if target == "/" else site_of(url) + target
+
+
+@lru_cache(maxsize=2**16)
+def key_of(url: str) -> str:
+    path, _, query = target_of(url).partition("?")
+    page = site_of(url) + _INDEX_FILE.sub("", path).rstrip("/")
+    return f"{page}?{'&'.join(sorted(query.split('&')))}" if query else page
+
+
+def names_directory(url: str) -> bool:
+    """Whether the URL is spelled as a directory: `/a/` or `/a/index.html`."""
+    return "?" not in url and (url.endswith("/") or bool(_INDEX_FILE.search(target_of(url))))
+
+
+def _tidy_escape(escape: re.Match[str]) -> str:
+    character = unquote(escape[0])
+    return character if _UNRESERVED.match(character) else escape[0].upper()

@@ -1,0 +1,32 @@
+"""The command line: gathers the commands and turns errors into one sentence."""
+
+import os
+import sys
+
+import typer
+
+from homepager.commands import training
+from homepager.console import say
+from homepager.settings.errors import HomepagerError
+
+app = typer.Typer(
+    help="Collect researchers' homepages from university sites.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (training,):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    try:
+        app(prog_name="homepager")
+    except HomepagerError as error:
+        say(str(error), level="error")
+        sys.exit(2)
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        say(f"{where}{error.strerror or error}.", level="error")
+        sys.exit(2)

@@ -1,0 +1,29 @@
+"""Flags that several commands share. None means not given: see settings/options.py."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+DEFAULT_DIRECTORY = Path("homepages")
+
+Directory = Annotated[
+    Path, Option("--dir", "-d", envvar="HOMEPAGER_DIR", help="The collection's folder.")
+]
+Store = Annotated[
+    str | None, Option(metavar="URL", help="A shared collection: postgresql://USER@HOST/NAME.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+ModelPath = Annotated[
+    str | None,
+    Option("--model", metavar="PATH", help="A model from `train`, or `shipped`. It is remembered."),
+]
+ProfileName = Annotated[
+    str | None, Option("--profile", metavar="NAME|PATH", help="The keyword lists to use.")
+]
+Filter = Annotated[
+    str | None,
+    Option("--filter", metavar="SPEC", help="The rough filter: learned, thesis, none or PGM:N."),
+]
+Precision = Annotated[float | None, Option(help="The precision to aim for.  [default: 0.99]")]
+Recall = Annotated[float | None, Option(help="The recall to aim for.  [default: 0.95]")]

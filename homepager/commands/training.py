@@ -1,0 +1,5 @@
+"""Commands that learn from labels."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,54 @@
+"""Messages for people go to standard error, and data to standard output."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+from unicodedata import east_asian_width
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_PASSWORD = re.compile(r"(://[^/:@\s]*:)\S*(?=@)|((?:password|secret|token)=)[^&\s]+", re.I)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def say(message: str, level: str = "info") -> None:
+    message = _PASSWORD.sub(r"\1\2***", printable(message))
+    if os.environ.get("HOMEPAGER_LOG_JSON", "").lower() in ("1", "true"):
+        now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        message = json.dumps({"time": now, "level": level, "message": message})
+    elif level != "info":
+        message = f"{level.capitalize()}: {message}"
+    print(message, file=sys.stderr, flush=True)
+
+
+def show(text: str = "") -> None:
+    print(printable(text))
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def table(rows: Iterable[Sequence[object]]) -> str:
+    """Aligned columns. One that holds a number is set to the right."""
+    given = list(rows)
+    cells = [[f"{c:,}" if isinstance(c, int) else str(c) for c in row] for row in given]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    numeric = [any(isinstance(c, int) for c in column) for column in zip(*given, strict=True)]
+    lines = []
+    for row in cells:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (g + c if right else c + g for c, g, right in zip(row, gaps, numeric, strict=True))
+        lines.append("  ".join(padded).rstrip())
+    return "\n".join(lines)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)

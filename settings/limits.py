@@ -1,0 +1,26 @@
+"""Fixed limits, all above what real pages need. docs/webmasters.md states them."""
+
+BODY_BYTES = 10 * 2**20
+DECOMPRESSED_BYTES = 20 * 2**20
+NESTING = 5_000
+LINKS_PER_PAGE = 20_000
+URL_LENGTH = 2_000
+REDIRECTS = 10
+ATTEMPTS = 3
+
+ROBOTS_BYTES = 512 * 2**10
+ROBOTS_MAX_AGE_SECONDS = 24 * 3600
+SITEMAP_BYTES = 50 * 2**20
+SITEMAPS_PER_SITE = 200
+CRAWL_DELAY_SECONDS = 60
+RETRY_AFTER_SECONDS = 600
+FAILURES_IN_A_ROW = 20
+
+# Hosts on one address and port share this many hosts' worth of requests.
+HOSTS_PER_SERVER = 4
+# Requests that a site may spend on links that look like a trap and bring nothing new.
+BARREN_REQUESTS = 800
+FOLLOW_OUT_PAGES = 30
+
+KEYWORD_LISTS = 32
+USER_FILE_BYTES = 200 * 2**20

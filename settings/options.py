@@ -1,0 +1,86 @@
+"""Validated options. A flag beats a HOMEPAGER_* variable, which beats homepager.toml."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from homepager.settings.errors import HomepagerError
+
+Count = Annotated[int, Meta(ge=1, le=10**9)]
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Share = Annotated[float, Meta(gt=0, lt=1)]
+
+PATH_OPTIONS = ("model", "profile")
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    delay: Annotated[float, Meta(ge=0, le=3600)] = 1.0
+    per_host: Annotated[int, Meta(ge=1, le=64)] = 2
+    max_pages: Count = 100_000
+    concurrency: Count = 128
+    max_sites: Count = 2_000
+    timeout: Seconds = 30.0
+    contact: Annotated[str, Meta(pattern=r"\A[ -~]*\Z", max_length=200)] = ""
+    allow_old_tls: bool = False
+    follow_out: bool = False
+    sitemaps: bool = True
+    order: Literal["focused", "breadth"] = "focused"
+    model: str | None = None
+    profile: str | None = None
+    filter: str | None = None
+    precision: Share | None = None
+    recall: Share | None = None
+    redis: str | None = None
+    store: str | None = None
+    warc: str | None = None
+    cluster: str | None = None
+    lease: Annotated[float, Meta(ge=1, le=3600)] = 30.0
+    log_json: bool = False
+
+
+def load_options(directory: Path, **flags: Any) -> Options:
+    """Options for the collection in `directory`. A flag that is None was not given."""
+    variables = {
+        name: value
+        for name in Options.__struct_fields__
+        if (value := os.environ.get(f"HOMEPAGER_{name.upper()}"))
+    }
+    given = {name: value for name, value in flags.items() if value is not None}
+    config = directory / "homepager.toml"
+    sources = {str(config): _read_config(config), "HOMEPAGER_*": variables, "the options": given}
+    merged: dict[str, Any] = {}
+    for origin, values in sources.items():
+        merged |= {k: os.fspath(v) if isinstance(v, Path) else v for k, v in values.items()}
+        try:
+            options = msgspec.convert(merged, Options, strict=False)
+        except msgspec.ValidationError as error:
+            raise HomepagerError(f"Bad value in {origin}: {_plain(error)}.") from None
+    return options
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise HomepagerError(f"{path} is not UTF-8, which TOML requires: save it so.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise HomepagerError(f"{path} is not valid TOML: {error}.") from None
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        return {}
+    values = {name.replace("-", "_"): value for name, value in read_toml(path).items()}
+    for name in PATH_OPTIONS:
+        if isinstance(value := values.get(name), str) and (path.parent / value).is_file():
+            values[name] = path.parent / value
+    return values
+
+
+def _plain(error: msgspec.ValidationError) -> str:
+    return re.sub(r"(.*) - at `\$\.(\w+)`", r"\2: \1", str(error)).replace("`", "")
