@@ -1,0 +1,1 @@
+"""Compound documents: which pages of a site belong together."""

@@ -1,0 +1,1 @@
+"""Who a homepage is about."""
