@@ -1,1 +1,5 @@
-"""Compound documents: which pages of a site belong together."""
+"""Compound documents: which pages of a site belong together (Dmitriev, Lagoze and Suchkov)."""
+
+from homepager.classify.documents.clustering import partition
+
+__all__ = ["partition"]

@@ -1,0 +1,87 @@
+"""Gathers the fields of the person whom a document is about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from homepager.classify.person.appointment import find_affiliation, find_position, statements_after
+from homepager.classify.person.identifiers import SERVICE_HINT, own_identifiers
+from homepager.classify.person.markup import Markup, read_markup
+from homepager.classify.person.matching import is_japanese, same_name
+from homepager.classify.person.names import names_in
+from homepager.classify.person.naming import Found, find_names
+from homepager.classify.person.other_pages import find_own_sites, find_translations
+from homepager.classify.person.record import Person
+from homepager.filtering.page import Page
+from homepager.filtering.site import Site
+
+_OPENING_LINES = 30
+_LONGEST_FIELD = 120
+_CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
+
+
+def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
+    """`members` are the numbers of the document's pages, with or without the entry page."""
+    page = site.pages[entry]
+    opening = _opening(page)
+    markup = read_markup(page)
+    found_names = find_names(site, page, opening, markup)
+    names = [found.value for found in found_names]
+    if not any(same_name(theirs, ours) for theirs in names_in(markup.name) for ours in names):
+        # A lab's template describes its head on every member's page.
+        markup = Markup()
+
+    statements = statements_after(names, opening)
+    fields = {"name_ja" if is_japanese(f.value) else "name_latin": f for f in found_names}
+    optional = {
+        "name": found_names[0] if found_names else None,
+        "position": _stated(markup.position, markup) or find_position(statements),
+        "affiliation": _stated(markup.affiliation, markup)
+        or find_affiliation(site, entry, statements),
+    }
+    fields |= {field: found for field, found in optional.items() if found}
+    values = {field: found.value for field, found in fields.items()}
+    sources = {field: found.source for field, found in fields.items()}
+
+    identifiers: dict[str, str] = {}
+    for source, links in (
+        (markup.source, [(url, "") for url in markup.urls]),
+        ("link", _service_links(site, [entry])),
+        ("link", _service_links(site, members)),
+    ):
+        for service, value in own_identifiers(links, names).items():
+            if service not in identifiers:
+                identifiers[service], sources[service] = value, source
+
+    translations = find_translations(site, entry)
+    return Person(
+        name=values.get("name"),
+        name_ja=values.get("name_ja"),
+        name_latin=values.get("name_latin"),
+        position=values.get("position"),
+        affiliation=values.get("affiliation"),
+        identifiers=identifiers,
+        sources=sources,
+        translations=translations,
+        own_sites=find_own_sites(site, entry, names, opening),
+    )
+
+
+def _opening(page: Page) -> list[str]:
+    """The first lines outside menus."""
+    menu = set(page.menu_lines)
+    return list(islice((line for line in page.lines if line not in menu), _OPENING_LINES))
+
+
+def _stated(value: str, markup: Markup) -> Found | None:
+    if not value or len(value) > _LONGEST_FIELD or _CONTACT_DETAIL.search(value):
+        return None
+    return Found(value, markup.source)
+
+
+def _service_links(site: Site, pages: Sequence[int]) -> Iterator[tuple[str, str]]:
+    for number in pages:
+        page = site.pages[number]
+        for url, anchor in zip(page.links, page.anchors, strict=True):
+            if SERVICE_HINT.search(url):
+                yield url, anchor

@@ -1,0 +1,22 @@
+"""The fields of one researcher, as the collection stores them."""
+
+import msgspec
+
+
+class Person(msgspec.Struct, frozen=True):
+    """A field is empty unless the pages state it."""
+
+    # The form that the page leads with: one of the next two.
+    name: str | None = None
+    name_ja: str | None = None
+    name_latin: str | None = None
+    position: str | None = None
+    affiliation: str | None = None
+    # By service: orcid, google_scholar, dblp, researchmap, kaken.
+    identifiers: dict[str, str] = {}
+    # Where each filled field was found.
+    sources: dict[str, str] = {}
+    # URLs of this page in another language.
+    translations: tuple[str, ...] = ()
+    # URLs that the page offers as the same person's personal site or official profile.
+    own_sites: tuple[str, ...] = ()
