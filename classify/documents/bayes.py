@@ -16,6 +16,7 @@ SHIPPED = Path(__file__).parent / "shipped.model"
 
 _SMOOTHING = 1.0
 _PULL_TO_EQUAL_WEIGHTS = 3.0
+_PINNED = 1e9
 _NEWTON_STEPS = 25
 _DECIMALS = 4
 
@@ -83,10 +84,13 @@ def _weights(
     centre = np.full(ratios.shape[1], 0.5)
     pull = np.full(ratios.shape[1], _PULL_TO_EQUAL_WEIGHTS)
     centre[0], pull[0] = 0, 0.01
-    weights = np.zeros(ratios.shape[1])
+    weights = centre / 2
     for _ in range(_NEWTON_STEPS):
         chance = 1 / (1 + np.exp(-ratios @ weights))
         gradient = ratios.T @ (importance * (chance - joined)) + pull * (weights - centre)
         curvature = (ratios.T * (importance * chance * (1 - chance))) @ ratios + np.diag(pull)
         weights -= np.linalg.solve(curvature, gradient)
+        # Evidence may be ignored but not reversed: a negative weight is pinned to zero.
+        reversed_ = np.flatnonzero(weights[1:] < 0) + 1
+        centre[reversed_], pull[reversed_], weights[reversed_] = 0, _PINNED, 0
     return weights

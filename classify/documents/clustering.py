@@ -1,12 +1,14 @@
 """Single-link clustering of a site's pages into documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from homepager.classify.documents.bayes import LinkModel, shipped_model
-from homepager.classify.documents.features import describe_links
+from homepager.classify.documents.features import read_links, row_of
 from homepager.classify.documents.links import joining_links
+from homepager.classify.documents.rules import is_plainly_a_part, settled_chance
 from homepager.filtering.decision import Decision
 from homepager.filtering.site import Site
 
@@ -14,27 +16,49 @@ from homepager.filtering.site import Site
 JOINING_CHANCE = 0.5
 
 
+@dataclass(frozen=True, slots=True)
+class _Join:
+    source: int
+    target: int
+    chance: float
+
+
 def partition(
     site: Site, decisions: Sequence[Decision], model: LinkModel | None = None
 ) -> list[int]:
-    """For each page, the number of its document's entry page: its own if it is the entry."""
-    model = model or shipped_model()
-    is_homepage = np.array([_is_likely(decision) for decision in decisions], dtype=np.bool_)
-    links = joining_links(site.graph, is_homepage)
-    chances = map(model.chance, describe_links(site, links))
-    strong = [
-        (not is_homepage[source], -chance, source, target)
-        for source, target, chance in zip(
-            links.sources.tolist(), links.targets.tolist(), chances, strict=True
-        )
-        if chance >= JOINING_CHANCE
-    ]
+    """For each page, the number of its document's entry page: its own if it is the entry.
+
+    Links join clusters from the strongest down, but only through the entry page of the target's
+    cluster. So every document has one entry, and a page shared by two does not fuse them.
+    """
+    joins = _strong_links(site, decisions, model or shipped_model())
     parent = list(range(len(site.pages)))
-    for _, _, source, target in sorted(strong):
-        entry = _root(parent, source)
-        if parent[target] == target and decisions[target].verdict == "negative":
-            parent[target] = entry
+    for join in sorted(joins, key=lambda j: (not _is_likely(decisions[j.source]), -j.chance)):
+        entry = _root(parent, join.source)
+        if parent[join.target] == join.target and _may_own(
+            decisions[entry], decisions[join.target]
+        ):
+            parent[join.target] = entry
     return [_root(parent, page) for page in range(len(parent))]
+
+
+def _strong_links(site: Site, decisions: Sequence[Decision], model: LinkModel) -> Iterator[_Join]:
+    is_homepage = np.array([_is_likely(decision) for decision in decisions], dtype=np.bool_)
+    for link in read_links(site, joining_links(site.graph, is_homepage)):
+        if decisions[link.target.number].verdict != "negative" and not is_plainly_a_part(link):
+            continue
+        chance = settled_chance(link)
+        if chance is None:
+            chance = model.chance(row_of(link))
+        if chance >= JOINING_CHANCE:
+            yield _Join(link.source.number, link.target.number, chance)
+
+
+def _may_own(entry: Decision, part: Decision) -> bool:
+    """A part is not exported, so a possible homepage may vanish only into an accepted one."""
+    if part.verdict == "negative":
+        return True
+    return entry.verdict == "positive" and part.decided_by != "person"
 
 
 def _is_likely(decision: Decision) -> bool:

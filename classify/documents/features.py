@@ -1,123 +1,116 @@
 """Describes each link by a few discrete features of the two pages that it joins."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
-from functools import cached_property
-from urllib.parse import unquote
+from collections.abc import Callable, Iterator, Set
+from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from homepager.classify.documents.links import Links
 from homepager.classify.documents.sections import kind_of
-from homepager.classify.person.names import latin_names_in
+from homepager.classify.documents.traits import Traits
 from homepager.filtering.site import Site
-from homepager.filtering.urls import path_of
 
-FEATURES = (
-    "directory",
-    "source",
-    "reciprocity",
-    "anchor",
-    "file name",
-    "heading",
-    "title similarity",
-    "text similarity",
-    "template",
-    "name overlap",
-    "language",
-    "out-degree",
-    "in-degree",
-)
 Row = tuple[str, ...]
 
-_WORD = re.compile(r"[a-z]{2,}|[\u3041-\u9fff]{2}")
-_LINES = 40
+_PAGES_REMEMBERED = 2000
 
 
-class _Traits:
-    """What links compare of a page, each worked out at most once."""
+@dataclass(frozen=True, slots=True)
+class Link:
+    source: Traits
+    target: Traits
+    # The entry page of the target's directory, or of the one above if the target is that page.
+    head: Traits | None
+    anchor: str
+    level: int
+    reciprocal: bool
+    out_degree: int
+    in_degree: int
 
-    def __init__(self, site: Site, number: int) -> None:
-        self.site, self.page = site, site.pages[number]
-        graph = site.graph
-        self.is_entry = bool(graph.entry[graph.directory[number]] == number)
-        self.title_words = frozenset(_WORD.findall(self.page.title.lower()))
-        self.first_lines = frozenset(self.page.lines[:_LINES])
-        *folders, file = site.keys[number].partition("?")[0].split("/")
-        self.file_kind = kind_of(unquote(file).rsplit(".", 1)[0]) if folders else "home"
-
-    @cached_property
-    def role(self) -> str:
-        if self.file_kind in ("vita", "works", "research", "teaching", "contact", "extras"):
-            return "section"
-        return "entry" if self.is_entry or self.file_kind == "home" else "page"
-
-    @cached_property
-    def heading_kind(self) -> str:
-        pieces = re.split(r" [-–—] |[|:｜·]", self.page.title)[:3]
-        kinds = map(kind_of, [*map(str.strip, pieces), *(t for _, t in self.page.headings[:2])])
-        return next(
-            (k for k in kinds if k not in ("name", "other", "empty", "long", "home")), "none"
-        )
-
-    @cached_property
-    def name_words(self) -> frozenset[str]:
-        for text in (self.page.title, *(text for _, text in self.page.headings[:2])):
-            if names := latin_names_in(text):
-                return frozenset(_WORD.findall(names[0].lower()))
-        return frozenset()
-
-    @cached_property
-    def top_text(self) -> str:
-        return " ".join(self.page.lines[:15])[:600].lower()
-
-    @cached_property
-    def anchors(self) -> dict[int, str]:
-        numbers = map(self.site.number_of.__getitem__, reversed(self.page.links))
-        return dict(zip(numbers, reversed(self.page.anchors), strict=True))
+    @property
+    def is_from_frame(self) -> bool:
+        """A frame's links are seen on the page that shows the frame."""
+        return self.head is not None and self.source.number in self.head.frames
 
 
-def describe_links(site: Site, links: Links) -> Iterator[Row]:
-    """One value for each of FEATURES, for each link in turn."""
-    columns = (links.sources, links.targets, links.levels, links.reciprocal)
-    known: dict[int, _Traits] = {}
-    for source, target, level, reciprocal, out_degree, in_degree in zip(
-        *(column.tolist() for column in (*columns, links.out_degrees, links.in_degrees)),
-        strict=True,
-    ):
-        if len(known) > 2000:
-            known.clear()
-        here = known.get(source) or known.setdefault(source, _Traits(site, source))
-        there = known.get(target) or known.setdefault(target, _Traits(site, target))
-        is_frame = any(site.number_of[url] == target for url in here.page.frames)
-        yield (
-            f"{min(level, 2)} {'entry' if there.is_entry else 'page'}",
-            here.role,
-            "mutual" if reciprocal else "one-way",
-            "frame" if is_frame else kind_of(here.anchors[target]),
-            there.file_kind,
-            there.heading_kind,
-            _overlap(here.title_words, there.title_words),
-            _overlap(here.first_lines, there.first_lines),
-            _overlap(frozenset(here.page.layout), frozenset(there.page.layout)),
-            _name_overlap(here, there),
-            "same"
-            if here.page.language == there.page.language
-            else f"to {there.page.language == 'ja'}",
-            str(bisect_left((2, 8, 16, 32), out_degree)),
-            str(bisect_left((1, 3, 8), in_degree)),
-        )
-
-
-def _overlap(a: frozenset[str], b: frozenset[str]) -> str:
+def _overlap(a: Set[object], b: Set[object]) -> str:
     if not a or not b:
         return "unknown"
     shared = len(a & b)
     return str(bisect_left((0, 0.15, 0.4, 0.8), shared / (len(a) + len(b) - shared)))
 
 
-def _name_overlap(here: _Traits, there: _Traits) -> str:
-    if not here.name_words:
+def _name_overlap(link: Link) -> str:
+    words = link.source.name_words
+    if not words:
         return "unknown"
-    if not here.name_words.isdisjoint(there.title_words):
+    if not words.isdisjoint(link.target.title_words):
         return "title"
-    return "text" if any(word in there.top_text for word in here.name_words) else "absent"
+    return "text" if any(word in link.target.top_text for word in words) else "absent"
+
+
+def _head(link: Link) -> str:
+    """A page that its directory's entry page lists is that page's, unless that is the source."""
+    head = link.head
+    if head is None or head.stem == link.source.stem:
+        return "source" if head else "none"
+    if link.is_from_frame or (head.stem in link.source.stem and link.source.role == "entry"):
+        return "source"
+    return "rival" if link.target.number in head.anchors else "silent"
+
+
+def _menu(link: Link) -> str:
+    """Whether the link is an item of a menu that the target shows too."""
+    if not link.anchor:
+        return "unknown"
+    if link.anchor in link.source.page.menu_lines:
+        return "menu"
+    return "repeated" if link.anchor in link.target.first_lines else "body"
+
+
+FEATURES: dict[str, Callable[[Link], str]] = {
+    "directory": lambda link: f"{min(link.level, 2)} {'entry' if link.target.is_entry else 'page'}",
+    "source": lambda link: "entry" if link.is_from_frame else link.source.role,
+    "head": _head,
+    "reciprocity": lambda link: "mutual" if link.reciprocal else "one-way",
+    "anchor": lambda link: kind_of(link.anchor),
+    "anchor length": lambda link: str(bisect_left((0, 14, 25), len(link.anchor))),
+    "menu": _menu,
+    "file name": lambda link: link.target.file_kind,
+    "heading": lambda link: link.target.heading_kind,
+    "title similarity": lambda link: _overlap(link.source.title_words, link.target.title_words),
+    "text similarity": lambda link: _overlap(link.source.first_lines, link.target.first_lines),
+    "template": lambda link: _overlap(link.source.layout, link.target.layout),
+    "name overlap": _name_overlap,
+    "language": lambda link: str(link.source.page.language == link.target.page.language),
+    "out-degree": lambda link: str(bisect_left((8, 16, 32), link.out_degree)),
+    "in-degree": lambda link: str(bisect_left((1, 3, 8), link.in_degree)),
+}
+
+
+def row_of(link: Link) -> Row:
+    return tuple(feature(link) for feature in FEATURES.values())
+
+
+def read_links(site: Site, links: Links) -> Iterator[Link]:
+    traits = lru_cache(maxsize=_PAGES_REMEMBERED)(partial(Traits, site))
+    graph = site.graph
+    directories = graph.directory[links.targets]
+    heads = graph.entry[directories]
+    is_entry = heads == links.targets
+    heads[is_entry] = graph.entry[graph.parent[directories[is_entry]]]
+    columns = (links.levels, links.reciprocal, links.out_degrees, links.in_degrees)
+    for source, target, head, level, reciprocal, out_degree, in_degree in zip(
+        *(column.tolist() for column in (links.sources, links.targets, heads, *columns)),
+        strict=True,
+    ):
+        yield Link(
+            traits(source),
+            traits(target),
+            traits(head) if head >= 0 else None,
+            traits(source).anchors[target],
+            level,
+            reciprocal,
+            out_degree,
+            in_degree,
+        )

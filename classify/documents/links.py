@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from homepager.filtering.graph import NO_LEVEL, Indices, SiteGraph
+from homepager.filtering.graph import Indices, SiteGraph
 
 # A page that more pages link to is part of a menu, or a glossary.
 MUCH_LINKED = 20
@@ -33,15 +33,14 @@ class Links:
 
 
 def joining_links(graph: SiteGraph, is_homepage: NDArray[np.bool_]) -> Links:
+    owner = _owners(graph, is_homepage)
     in_degree = np.zeros(graph.size, dtype=np.int64)
     from_outside, from_homepages = in_degree.copy(), in_degree.copy()
     for part in _parts(graph):
-        targets = graph.targets[part]
+        sources, targets = graph.sources[part], graph.targets[part]
         in_degree += np.bincount(targets, minlength=graph.size)
-        from_outside += np.bincount(targets[graph.levels[part] == NO_LEVEL], minlength=graph.size)
-        from_homepages += np.bincount(
-            targets[is_homepage[graph.sources[part]]], minlength=graph.size
-        )
+        from_outside += np.bincount(targets[owner[sources] != owner[targets]], minlength=graph.size)
+        from_homepages += np.bincount(targets[is_homepage[sources]], minlength=graph.size)
     much_linked = in_degree > MUCH_LINKED
     shared = (from_homepages > SHARING_HOMEPAGES) | (from_outside > MUCH_LINKED)
 
@@ -65,6 +64,16 @@ def joining_links(graph: SiteGraph, is_homepage: NDArray[np.bool_]) -> Links:
         out_degree[sources],
         in_degree[targets],
     )
+
+
+def _owners(graph: SiteGraph, is_homepage: NDArray[np.bool_]) -> Indices:
+    """For each page, the nearest directory at or above it that holds a homepage, else the top."""
+    owner = graph.parent.copy()
+    inhabited = graph.directory[is_homepage]
+    owner[inhabited] = inhabited
+    while not np.array_equal(owner, farther := owner[owner]):
+        owner = farther
+    return owner[graph.directory]
 
 
 def _parts(graph: SiteGraph) -> list[slice]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from homepager.classify.documents.bayes import LinkModel, fit
-from homepager.classify.documents.features import Row, describe_links
+from homepager.classify.documents.features import Row, read_links, row_of
 from homepager.classify.documents.links import joining_links
+from homepager.classify.documents.rules import settled_chance
 from homepager.filtering.site import Site
 
 # Beyond so many links a site's say grows only with the square root of its size.
@@ -34,14 +35,14 @@ def examples_of(labelled: LabelledSite) -> Examples:
     is_homepage = np.array([entry_of.get(page) == page for page in range(len(site.pages))])
     links = joining_links(site.graph, is_homepage)
     examples = Examples([], [])
-    pairs = zip(links.sources.tolist(), links.targets.tolist(), strict=True)
-    for (source, target), row in zip(pairs, describe_links(site, links), strict=True):
-        if source not in entry_of:
+    for link in read_links(site, links):
+        source, target = link.source.number, link.target.number
+        if source not in entry_of or settled_chance(link) is not None:
             continue
         is_component = entry_of.get(target, target) != target
         # A link between two components, or to a translation's, adds no page to a document.
-        if not is_component or entry_of[target] == source:
-            examples.rows.append(row)
+        if not is_component or entry_of[target] == source or link.is_from_frame:
+            examples.rows.append(row_of(link))
             examples.joined.append(is_component)
     return examples
 

@@ -4,18 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from homepager.classify.person.appointment import find_affiliation, find_position, statements_after
+from homepager.classify.person.appointment import find_affiliation, find_position, statements_about
 from homepager.classify.person.identifiers import SERVICE_HINT, own_identifiers
 from homepager.classify.person.markup import Markup, read_markup
 from homepager.classify.person.matching import is_japanese, same_name
 from homepager.classify.person.names import names_in
-from homepager.classify.person.naming import Found, find_names
-from homepager.classify.person.other_pages import find_own_sites, find_translations
-from homepager.classify.person.record import Person
+from homepager.classify.person.naming import find_names
+from homepager.classify.person.own_sites import find_own_sites
+from homepager.classify.person.record import Found, Person
+from homepager.classify.person.translations import find_translations
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
+from homepager.filtering.urls import key_of
 
-_OPENING_LINES = 30
+_OPENING_LINES = 40
 _LONGEST_FIELD = 120
 _CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
 
@@ -31,13 +33,16 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         # A lab's template describes its head on every member's page.
         markup = Markup()
 
-    statements = statements_after(names, opening)
+    statements = statements_about(names, opening)
+    position = _stated(markup.position, markup) or find_position(names, statements)
+    affiliation = _stated(markup.affiliation, markup) or find_affiliation(
+        site, entry, statements, has_position=position is not None
+    )
     fields = {"name_ja" if is_japanese(f.value) else "name_latin": f for f in found_names}
     optional = {
         "name": found_names[0] if found_names else None,
-        "position": _stated(markup.position, markup) or find_position(statements),
-        "affiliation": _stated(markup.affiliation, markup)
-        or find_affiliation(site, entry, statements),
+        "position": position,
+        "affiliation": affiliation,
     }
     fields |= {field: found for field, found in optional.items() if found}
     values = {field: found.value for field, found in fields.items()}
@@ -53,7 +58,7 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
             if service not in identifiers:
                 identifiers[service], sources[service] = value, source
 
-    translations = find_translations(site, entry)
+    own_sites = find_own_sites(site, entry, names, opening)
     return Person(
         name=values.get("name"),
         name_ja=values.get("name_ja"),
@@ -62,8 +67,8 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         affiliation=values.get("affiliation"),
         identifiers=identifiers,
         sources=sources,
-        translations=translations,
-        own_sites=find_own_sites(site, entry, names, opening),
+        translations=_other_pages(site, [entry], find_translations(site, entry)),
+        own_sites=_other_pages(site, [entry, *members], own_sites),
     )
 
 
@@ -85,3 +90,9 @@ def _service_links(site: Site, pages: Sequence[int]) -> Iterator[tuple[str, str]
         for url, anchor in zip(page.links, page.anchors, strict=True):
             if SERVICE_HINT.search(url):
                 yield url, anchor
+
+
+def _other_pages(site: Site, known: Sequence[int], urls: list[str]) -> tuple[str, ...]:
+    """One URL for each page that is not among the `known` ones."""
+    by_key = {key_of(url): url for url in reversed(urls) if site.number_of[url] not in known}
+    return tuple(sorted(by_key.values()))

@@ -23,7 +23,7 @@ _BEFORE = re.compile(
     r"(?:(?:welcome(?: to)?|the|hi|hello|hey|there|i['’]m|i am|my name is|this is|about|meet"
     r"|(?:(?:personal|academic|official) )?(?:home ?page|web ?(?:page|site)|page|site|profile|cv"
     r"|curriculum vitae)(?: of| for)?|(?:assistant|associate|asst|assoc|emeritus)"
-    r"|prof(?:essor)?|dr|mrs?|ms|miss|sir|ir|ing|rer|nat|habil|univ)(?:[.,]+-?\s*|\s+))+",
+    r"|prof(?:essor)?|dr|mrs?|ms|miss|sir|(?:ir|ing|rer|nat|habil|univ)(?=\.))(?:[.,]+-?\s*|\s+))+",
     re.I,
 )
 _AFTER = re.compile(
@@ -89,7 +89,7 @@ def _is_name(parts: list[str]) -> bool:
         return False
     for part in spelled:
         word = part.lower()
-        if "." in word[3:] or COMMON_ENDING.search(word):
+        if part == "AI" or "." in word[3:] or COMMON_ENDING.search(word):
             return False
         if not NOT_IN_NAMES.isdisjoint(plain_words(word)):
             return False

@@ -1,111 +1,89 @@
 """Chooses, among the names on a page, that of the person whom it is about."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from urllib.parse import unquote
 
 from homepager.classify.person.markup import Markup
 from homepager.classify.person.matching import is_japanese, same_name
-from homepager.classify.person.names import names_in, plain_words
+from homepager.classify.person.mentions import Mention, find_mentions
+from homepager.classify.person.names import plain_words
+from homepager.classify.person.record import Found
+from homepager.classify.person.translations import without_language
+from homepager.classify.person.vocabulary import PARTICLES
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
 
-ENOUGH = 2.0
-_HEADINGS = 6
-_NAME_LABEL = re.compile(r"(?:(?:full )?name|氏 ?名|名 ?前)(?:\(.{1,6}\))?\s*(?::|$)", re.I)
-_INTRODUCTION = re.compile(
-    r"(?:\b(?:I am|I['’]m|[Mm]y name is) )?((?:[A-Z][\w.'’-]* ){1,3}[A-Z][\w'’-]+)"
-    r"(?:,? (?:is|was|received|joined) |, an? )"
-)
+# A title or first heading is enough alone. A line of text needs support.
+_ENOUGH = 1.9
+_LINES_READ = 150
+_PAGES_OF_A_TEMPLATE = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
-    """A field's value and the place that gave it."""
-
-    value: str
-    source: str
-
-
-@dataclass(frozen=True, slots=True)
-class _Mention:
-    name: str
-    source: str
-    weight: float
+class _Candidate:
+    found: Found
+    support: float
+    # The support, less a penalty if the name is the whole site's: that of a lab's head, say.
+    rank: float
 
 
 def find_names(site: Site, page: Page, opening: list[str], markup: Markup) -> list[Found]:
     """The leading form first, then the form in the other script if the page gives one."""
-    mentions = list(_mentions(site, page, opening, markup))
-    people: list[list[_Mention]] = []
-    for mention in mentions:
+    people: list[list[Mention]] = []
+    for mention in find_mentions(page, opening, markup):
         known = next((group for group in people if same_name(group[0].name, mention.name)), None)
         if known is None:
             people.append([mention])
         else:
             known.append(mention)
-    if not people:
+    text = "\n".join(page.lines[:_LINES_READ])
+    candidates = sorted((_weigh(site, page, text, each) for each in people), key=lambda c: -c.rank)
+    best = next((each for each in candidates if each.support >= _ENOUGH), None)
+    if best is None:
         return []
-    address = "".join(plain_words(unquote(page.url.partition("//")[2])))
-    text = "\n".join(page.lines[:150])
-    scored = [(_support(group, address, text), group[0]) for group in people]
-    best_score, best = max(scored, key=lambda pair: pair[0])
-    if best_score < ENOUGH:
-        return []
-    chosen = [best]
-    others = [pair for pair in scored if is_japanese(pair[1].name) != is_japanese(best.name)]
-    if others:
-        score, other = max(others, key=lambda pair: pair[0])
-        if score >= ENOUGH or _side_by_side(best.name, other.name, [page.title, *opening]):
-            chosen.append(other)
-    return [Found(m.name, m.source) for m in sorted(chosen, key=mentions.index)]
+    chosen = [best.found]
+    lines = [page.title, *opening]
+    for other in candidates:
+        if is_japanese(other.found.value) != is_japanese(best.found.value) and (
+            other.rank >= _ENOUGH or _side_by_side(best.found.value, other.found.value, lines)
+        ):
+            chosen.append(other.found)
+            break
+    # What the reader sees leads. The title only breaks a tie.
+    shown = "".join([*opening, page.title]).lower().replace(" ", "")
+    return sorted(
+        chosen, key=lambda f: shown.find(f.value.lower().replace(" ", "")) % (len(shown) + 1)
+    )
 
 
-def _mentions(site: Site, page: Page, opening: list[str], markup: Markup) -> Iterator[_Mention]:
-    """In the order in which their spelling is preferred."""
-    if markup.name:
-        for name in names_in(markup.name):
-            yield _Mention(name, markup.source, 1.5)
-    for place, name in enumerate(names_in(page.title)):
-        yield _Mention(name, "title", 2.0 if place == 0 else 1.5)
-    weight = 2.0
-    for _, heading in page.headings[:_HEADINGS]:
-        names = names_in(heading)
-        for name in names:
-            yield _Mention(name, "heading", weight)
-        weight *= 0.5 if names else 0.9
-    weight = 1.5
-    for place, line in enumerate(opening):
-        if label := _NAME_LABEL.match(line):
-            value = line[label.end() :] or "".join(opening[place + 1 : place + 2])
-            for name in names_in(value):
-                yield _Mention(name, "text", 2.5)
-            continue
-        if len(line) > 60 and (sentence := _INTRODUCTION.match(line)):
-            line = sentence[1]
-        names = names_in(line) if len(line) <= 60 else ()
-        for name in names:
-            yield _Mention(name, "text", weight)
-        weight *= 0.6 if names else 0.97
-    for name in names_in(page.meta.get("author", "")):
-        yield _Mention(name, "meta", 0.5)
-
-
-def _support(mentions: list[_Mention], address: str, text: str) -> float:
+def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candidate:
     """Each kind of place counts once, and the URL counts as one more."""
     strongest: dict[str, float] = {}
     for mention in mentions:
         strongest[mention.source] = max(mention.weight, strongest.get(mention.source, 0))
-    name = mentions[0].name
-    words = [word for word in plain_words(name) if len(word) > 2]
-    in_address = min(2, sum(word in address for word in words))
-    # A word that the page also writes in lower case is a common noun, not a name.
-    common = 0 if name.islower() else sum(f" {w} " in text for w in words if w.isascii())
-    return sum(strongest.values()) + in_address - 1.5 * common
+    spelled = min(mentions, key=lambda m: (m.name.islower() or m.name.isupper(), " " not in m.name))
+    name = spelled.name
+    words = [word for word in plain_words(name) if len(word) > 2 and word not in PARTICLES]
+    support = sum(strongest.values())
+    path = without_language(page.url)
+    address = "".join(plain_words(unquote(page.url.split("/", 3)[3]))) if path else site.name
+    support += min(2, sum(word[:6] in address for word in words))
+    if text.count(name.split()[-1]) > 2 or text.count(name.split()[0]) > 2:
+        support += 0.5
+    if not any(is_japanese(mention.name) or mention.name.islower() for mention in mentions):
+        # A word that the page also writes in lower case is a common noun.
+        support -= 1.5 * sum(f" {word} " in text for word in words)
+    penalty = 2 if path and _is_the_sites(site, name) else 0
+    return _Candidate(Found(name, spelled.source), support, support - penalty)
+
+
+def _is_the_sites(site: Site, name: str) -> bool:
+    top = int(site.graph.entry[0])
+    if top >= 0 and name in site.pages[top].title:
+        return True
+    return site.line_counts[name] > _PAGES_OF_A_TEMPLATE
 
 
 def _side_by_side(a: str, b: str, lines: list[str]) -> bool:
-    return any(
-        a in pair and b in pair for pair in map(" ".join, zip(lines, lines[1:], strict=False))
-    )
+    return any(a in pair and b in pair for pair in map(" ".join, pairwise(lines)))

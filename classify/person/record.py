@@ -1,6 +1,16 @@
 """The fields of one researcher, as the collection stores them."""
 
+from dataclasses import dataclass
+
 import msgspec
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A field's value and the place that gave it."""
+
+    value: str
+    source: str
 
 
 class Person(msgspec.Struct, frozen=True):

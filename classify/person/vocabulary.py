@@ -1,4 +1,4 @@
-"""Words that tell a name from the other short phrases at the top of a page."""
+"""Words that tell a name from the other phrases at the top of a page."""
 
 import re
 
@@ -16,11 +16,11 @@ PARTICLES = _words(
 NOT_IN_NAMES = _words(
     """
     about abstract academic academy access activities address adjunct admin administrator advanced
-    advisor affiliate agents ai algebra algorithms alumni alumnus am analysis analyst and applied
+    advisor affiliate agents algebra algorithms alumni alumnus am analysis analyst and applied
     archive are area areas articles artificial arts assistant associate at author authors avenue
     awards bachelor background big bio biography blog board book books brain brief building business
     by calendar campus cancer candidate career center centre chair chemistry class classes click
-    climate close cloud club code cognitive collaborators college committee community company
+    climate cloud club code cognitive collaborators college committee community company
     computer computing conference contact content contents cookie copyright course courses current
     curriculum cv data database dear deep default degree department dept design details developer
     digital director directory discrete distinguished distributed doctoral document download
@@ -37,10 +37,10 @@ NOT_IN_NAMES = _words(
     of office official online open orcid other our outreach overview pages paper papers past people
     personal phd philosophy phone photo photos physics picture policy portal portfolio post postdoc
     postdoctoral posts powered present press previous principal privacy prof professor profile
-    profiles program programming project projects public quantum read recent research researcher
+    profiles program programming project projects public quantum recent research researcher
     researchers researchmap resources resume review robot robotics room scholar school science
-    sciences scientist search security selected seminar senior service services short sidebar sign
-    site skills skip social society software space staff state statistics street student students
+    sciences scientist search security selected seminar senior service services sidebar sign
+    site skills skip social society software space staff state statistics student students
     studies studio study summary supervisor support system systems talks teaching team tech theme
     theory thesis this title toggle tools top topics twitter uc undergraduate unit univ universidad
     universitat universite university untitled updated updates version view vision visit visiting
@@ -50,7 +50,7 @@ NOT_IN_NAMES = _words(
 )
 # Endings of abstract nouns and adjectives, which no list could hold all of.
 COMMON_ENDING = re.compile(
-    r"..(?:[acinpu]tions?|ssions?|olog(?:y|ies|ist)|graphy|[mnt]ics|[ep]ments?|ical|ional|ental"
+    r"...(?:[acinpu]?tions?|ssions?|olog(?:y|ies|ist)|graphy|[mnt]ics|[ep]ments?|ical|ional|ental"
     r"|ilit(?:y|ies)|[rsvx]ity|ship|ative|ctive|ized|izing|ated|ating|tures?|sciences?)$"
 )
 

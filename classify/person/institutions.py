@@ -1,0 +1,35 @@
+"""Finds the name of a university or research institute in a line of text."""
+
+import re
+
+_NOT_PROPER = (
+    "The|Department|Professor|Lecturer|Student|Candidate|Fellow|Email|Office|School|Faculty|Home"
+    "|Engineering|Lab|Laboratory|Group|Institute|Applied|I|At"
+)
+_PROPER = rf"(?!(?:{_NOT_PROPER})\b)[A-ZÀ-Þ][\w&'’-]*"
+_CAMPUS = r"(?:San |Santa |Los )?[A-Z][a-z]+"
+# The first form that fits wins, so "Physics University of Oslo" loses its first word.
+_FORMS = re.compile(
+    rf"University of California(?:(?:,| at| -)? {_CAMPUS})?"
+    rf"|(?:(?:National|Technical|City|State|Chinese|Free|Medical) )?University (?:of(?: the)?|College)"
+    rf"(?: {_PROPER}){{1,3}}(?! (?:and|&) Technology)(?<!Science)(?<!Technology)\b"
+    rf"|(?:{_PROPER} ){{1,4}}(?:University|Institute) of (?:\w+ (?:and|&) )?(?:Technology|Science)\b"
+    rf"|(?:{_PROPER} ){{1,4}}(?:University|College(?: London)?)\b(?! of| College| Press)"
+    rf"|(?:Technische )?Universi(?:tät|té|tà|teit|tat|dade?)(?: d[aei])?(?: {_PROPER}){{1,3}}"
+    rf"|(?:National|Max Planck) Institute (?:of|for)(?: (?:and )?{_PROPER}){{1,5}}"
+    rf"|\bUC {_CAMPUS}|\bETH Z[uü]rich|\b(?:EPFL|KAIST|RIKEN|MIT)\b"
+)
+_HINT = re.compile("Universi|Institute|College|UC |ETH|EPFL|KAIST|RIKEN|MIT")
+_JAPANESE = re.compile(
+    r"(?<![A-Za-zァ-ヺー々\u3400-\u9fff])(?:(?:国立|公立)大学法人|国立研究開発法人)?"
+    r"(?!連合|[同本当]大学)([A-Zァ-ヺー々\u3400-\u9fff]{2,14}?"
+    r"(?:大学院大学|大学校?|高等専門学校|研究所|研究機構|天文台))"
+)
+
+
+def institution_in(text: str) -> str | None:
+    if not text.isascii() and (match := _JAPANESE.search(text)):
+        return match[1]
+    if _HINT.search(text) and (match := _FORMS.search(text)):
+        return match[0]
+    return None
