@@ -1,15 +1,17 @@
 """A corpus on disk: a folder with WARC files and labels.csv."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from homepager.classify.sample import LabelledSite
 from homepager.crawler.archives import WARC_SUFFIXES, read_archive
 from homepager.crawler.capture import Capture
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site, build_sites
-from homepager.labels import Label, read_labels
+from homepager.labels import Label, by_key, read_labels
 from homepager.settings.errors import HomepagerError, PageLimitError
 from homepager.settings.profile import Profile
 
@@ -36,3 +38,42 @@ def load_corpus(folder: Path, profile: Profile, positive: Collection[str] | None
                 except PageLimitError:
                     continue
     return Corpus(folder.resolve().name, build_sites(pages), labels)
+
+
+def labelled_sites(
+    corpus: Corpus, column: str | None = None, always_train: Collection[str] = ()
+) -> list[LabelledSite]:
+    """`column` names the units that folds keep whole. A host goes where most of its pages do.
+
+    `always_train` holds names of corpora or hosts, or values of any column of labels.csv.
+    """
+    if column and not all(column.lower() in label.columns for label in corpus.labels):
+        raise HomepagerError(f"labels.csv of {corpus.name} has no column '{column}' in every row.")
+    sites = []
+    for site, labels in zip(corpus.sites, page_labels(corpus), strict=True):
+        if not labels:
+            continue
+        units = Counter(label.columns[column.lower()] for label in labels.values() if column)
+        marked = sum(
+            any(v in always_train for v in row.columns.values()) for row in labels.values()
+        )
+        sites.append(
+            LabelledSite(
+                site,
+                {number: bool(label.positive) for number, label in labels.items()},
+                max(sorted(units), key=units.__getitem__, default=""),
+                corpus.name in always_train
+                or site.name in always_train
+                or marked > len(labels) / 2,
+            )
+        )
+    return sites
+
+
+def page_labels(corpus: Corpus) -> list[dict[int, Label]]:
+    """For each site, its pages' labels. A page with several URLs has one, and `unsure` is none."""
+    labels = {key: each for key, each in by_key(corpus.labels).items() if each.positive is not None}
+    return [
+        {number: labels[key] for number, key in enumerate(site.keys) if key in labels}
+        for site in corpus.sites
+    ]

@@ -1,0 +1,57 @@
+"""The thesis's groups of surrounding pages, G2 to G9 and their unions."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from homepager.classify.feature_sets import Group
+from homepager.filtering.graph import DEEPEST, Indices, Pairs, SiteGraph
+
+MERGED: dict[Group, tuple[Group, ...]] = {
+    "GS": ("G2", "G5", "G8"),
+    "GL": ("G3", "G6"),
+    "GU": ("G4", "G7", "G9"),
+    "GO": ("G2", "G3", "G4"),
+    "GI": ("G5", "G6", "G7"),
+    "GD": ("G8", "G9"),
+}
+# A page with more in-links than this is in a menu, and those links say nothing about either end.
+MENU_IN_LINKS = 30
+
+_LEVELS = ((0, 0), (1, DEEPEST), (-DEEPEST, -1))
+_OUT_LINKED = dict(zip(MERGED["GO"], _LEVELS, strict=True))
+_IN_LINKING = dict(zip(MERGED["GI"], _LEVELS, strict=True))
+_EDGES_AT_ONCE = 2**20
+
+
+def members(graph: SiteGraph, group: Group) -> Pairs:
+    """(page, member of its group), distinct and sorted."""
+    parts = [_simple_group(graph, part) for part in MERGED.get(group, (group,))]
+    codes = np.unique(np.concatenate([p.astype(np.int64) * graph.size + m for p, m in parts]))
+    return (codes // graph.size).astype(np.int32), (codes % graph.size).astype(np.int32)
+
+
+def tally(numbers: Indices, size: int) -> NDArray[np.int64]:
+    """np.bincount, without its 64-bit copy of a large site's links."""
+    counts = np.zeros(size, dtype=np.int64)
+    for start in range(0, len(numbers), _EDGES_AT_ONCE):
+        counts += np.bincount(numbers[start : start + _EDGES_AT_ONCE], minlength=size)
+    return counts
+
+
+def without_menus(graph: SiteGraph) -> SiteGraph:
+    kept = (tally(graph.targets, graph.size) <= MENU_IN_LINKS)[graph.targets]
+    return replace(
+        graph, sources=graph.sources[kept], targets=graph.targets[kept], levels=graph.levels[kept]
+    )
+
+
+def _simple_group(graph: SiteGraph, group: Group) -> Pairs:
+    if group in _OUT_LINKED:
+        return graph.out_linked(*_OUT_LINKED[group])
+    if group in _IN_LINKING:
+        return graph.in_linking(*_IN_LINKING[group])
+    if group == "G8":
+        return graph.entries_above(0, 0, with_top=False)
+    return graph.entries_above(1, DEEPEST, with_top=False)

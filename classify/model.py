@@ -1,0 +1,158 @@
+"""A trained model, its file, and aiming it at another target."""
+
+import hashlib
+import zlib
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
+from homepager.classify.logistic import fit_logistic
+from homepager.classify.stage import Stage, unpack
+from homepager.classify.support import require_labels, shortfall
+from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
+from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter
+from homepager.settings.errors import HomepagerError
+from homepager.settings.profile import Profile
+
+# Raised whenever the file's layout or the meaning of a feature changes.
+VERSION = 1
+
+_MAGIC = b"homepager model\n"
+_MOST_BYTES = 200 * 2**20
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    """What held-out hosts gave at the target. Only an audit can tell this of other sites."""
+
+    precision: float
+    recall: float
+    uncertain_share: float
+
+
+class Aim(msgspec.Struct, frozen=True):
+    """All that follows from the held-out scores once a filter and a target are chosen."""
+
+    thresholds: Thresholds
+    estimate: Estimate | None
+    # Logistic weights for rejected pages: on the rough score, and on it and the screen's score.
+    rough_odds: tuple[float, float]
+    screen_odds: tuple[float, float, float]
+
+
+class Model(msgspec.Struct, frozen=True, dict=True):
+    profile: Profile
+    rough: RoughFilter
+    target: Target
+    aim: Aim
+    # The cascade: a cheap stage, if any, then the costly one.
+    screen: Stage | None
+    final: Stage
+    learned_filter: RoughFilter
+    # The lists that the learned filter and the held-out rough scores come from.
+    trained_profile: Profile
+    held_out: HeldOut
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.aim.estimate
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(_encode(self)).hexdigest()[:16]
+
+
+def aim_at(held_out: HeldOut, rough: RoughFilter, target: Target) -> Aim:
+    scores, positive = held_out.scores(rough), held_out.positive
+    thresholds = choose_thresholds(scores, positive, target)
+    kept, accepted = scores.kept(thresholds), scores.accepted(thresholds)
+    recorded, estimate = held_out.rough_scores(rough), None
+    if recorded is None:
+        recorded = unpack(held_out.rough["C2"])
+    elif accepted.any():
+        shares = positive[accepted], kept[positive], kept & ~accepted
+        estimate = Estimate(*(float(share.mean()) for share in shares))
+    slope, bias = fit_logistic(recorded[:, None], positive)
+    of_rough, of_screen, both = fit_logistic(np.column_stack([recorded, scores.screen]), positive)
+    return Aim(thresholds, estimate, (slope, bias), (of_rough, of_screen, both))
+
+
+def require_support(model: Model) -> None:
+    positive, scores = model.held_out.positive, model.held_out.scores(model.rough)
+    require_labels(positive, model.target)
+    if reason := shortfall(scores, positive, model.target, model.aim.thresholds):
+        raise HomepagerError(reason)
+
+
+def adapt(
+    model: Model,
+    *,
+    profile: Profile | None = None,
+    filter: str | None = None,
+    precision: float | None = None,
+    recall: float | None = None,
+) -> Model:
+    """The same classifiers with other keywords, another rough filter or another target."""
+    profile = profile or model.profile
+    rough = model.rough if filter is None else parse_filter(filter, model.learned_filter)
+    target = Target(precision or model.target.precision, recall or model.target.recall)
+    if (profile, rough, target) == (model.profile, model.rough, model.target):
+        return model
+    names = [each.name for each in model.trained_profile.lists]
+    if rough.weights and [each.name for each in profile.lists] != names:
+        raise HomepagerError(
+            f"The model's filter weighs the lists {', '.join(names)}, and the profile "
+            f"'{profile.name}' has others: train a model with it, or give --filter none or PGM:N."
+        )
+    aim = aim_at(model.held_out, rough, target)
+    if profile != model.trained_profile and rough != NO_FILTER:
+        aim = replace(aim, estimate=None)
+    adapted = replace(model, profile=profile, rough=rough, target=target, aim=aim)
+    require_support(adapted)
+    return adapted
+
+
+def shipped_bytes() -> bytes:
+    return (Path(__file__).parent / "shipped.model").read_bytes()
+
+
+def dump_model(model: Model) -> bytes:
+    return _MAGIC + VERSION.to_bytes(2, "big") + zlib.compress(_encode(model))
+
+
+def load_model(data: bytes, name: str) -> Model:
+    if not data.startswith(_MAGIC):
+        raise HomepagerError(f"{name} is not a model file: make one with `homepager train`.")
+    header, packed = data[len(_MAGIC) : len(_MAGIC) + 2], data[len(_MAGIC) + 2 :]
+    version = int.from_bytes(header, "big")
+    if packed and version != VERSION:
+        cure = "upgrade homepager" if version > VERSION else "train it again"
+        raise HomepagerError(f"{name} has model format {version}, not {VERSION}: {cure}.")
+    try:
+        unpacker = zlib.decompressobj()
+        model = msgspec.msgpack.decode(unpacker.decompress(packed, _MOST_BYTES), type=Model)
+        if unpacker.eof and _is_whole(model):
+            return model
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError):
+        pass
+    raise HomepagerError(f"{name} is cut short or damaged: copy or train it again.")
+
+
+def _encode(model: Model) -> bytes:
+    return msgspec.msgpack.encode(model, order="deterministic")
+
+
+def _is_whole(model: Model) -> bool:
+    """Whether the arrays have the lengths that the rest of the model implies."""
+    held = model.held_out
+    columns = len(PLACES) * len(model.trained_profile.lists) + len(STRUCTURE)
+    return (
+        all(stage.is_whole for stage in (model.screen, model.final) if stage)
+        and {len(model.rough.weights), len(model.learned_filter.weights)} <= {0, columns}
+        and held.rough.keys() == {"learned", *NAMED_PGMS}
+        and len(held.final) == len(model.final.classifiers)
+        and len({*map(len, (held.labels, held.screen, *held.final, *held.rough.values()))}) == 1
+    )

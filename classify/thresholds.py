@@ -1,0 +1,98 @@
+"""Thresholds for a precision and recall target, read off scores and never extrapolated."""
+
+import math
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from homepager.classify.stage import Floats, Mask
+
+# The share of the misses left after the rough filter that the cascade's first stage may spend.
+CASCADE_SHARE = 0.1
+
+
+class Target(msgspec.Struct, frozen=True):
+    precision: float = 0.99
+    recall: float = 0.95
+
+
+class Thresholds(msgspec.Struct, frozen=True):
+    """A page must reach `screen` to be read in full, `keep` to be kept, `accept` to be positive."""
+
+    screen: float
+    keep: float
+    accept: float
+    # The best two-way split, which F1 is measured at.
+    balanced: float
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One value for each page from each classifier; -inf where it never saw the page."""
+
+    passed: Mask
+    screen: Floats
+    balanced: Floats
+    recall_assured: Floats
+    precision_assured: Floats
+
+    def survivors(self, thresholds: Thresholds) -> Mask:
+        return self.passed & (self.screen >= thresholds.screen)
+
+    def kept(self, thresholds: Thresholds) -> Mask:
+        return self.survivors(thresholds) & (self.recall_assured >= thresholds.keep)
+
+    def accepted(self, thresholds: Thresholds) -> Mask:
+        return self.kept(thresholds) & (self.precision_assured >= thresholds.accept)
+
+
+def choose_thresholds(scores: Scores, positive: Mask, target: Target) -> Thresholds:
+    """The filter, the cascade and the last classifier share one budget of missed positives."""
+    budget = allowed_misses(int(positive.sum()), target.recall)
+    spare = max(budget - int((positive & ~scores.passed).sum()), 0)
+    screen = -math.inf
+    if misses := int(spare * CASCADE_SHARE):
+        screen = recall_threshold(scores.screen[positive & scores.passed], misses)
+    alive = scores.passed & (scores.screen >= screen)
+    spare = max(budget - int((positive & ~alive).sum()), 0)
+    keep = recall_threshold(scores.recall_assured[positive & alive], spare)
+    kept = alive & (scores.recall_assured >= keep)
+    accept = precision_threshold(scores.precision_assured[kept], positive[kept], target.precision)
+    balanced, _ = best_f1(np.where(alive, scores.balanced, -np.inf), positive)
+    return Thresholds(screen, keep, accept, balanced)
+
+
+def allowed_misses(positives: int, recall: float) -> int:
+    return math.floor(positives * (1 - recall) + 1e-9)
+
+
+def recall_threshold(positive_scores: Floats, misses: int) -> float:
+    """The highest threshold that loses at most so many of these positives."""
+    if not len(positive_scores):
+        return -math.inf
+    return float(np.sort(positive_scores)[min(misses, len(positive_scores) - 1)])
+
+
+def precision_threshold(scores: Floats, positive: Mask, precision: float) -> float:
+    """The lowest threshold with that precision, or infinity if there is none."""
+    cuts, hits, taken = sweep(scores, positive)
+    good = np.flatnonzero(hits >= precision * taken - 1e-9)
+    return float(cuts[good[-1]]) if len(good) else math.inf
+
+
+def best_f1(scores: Floats, positive: Mask) -> tuple[float, float]:
+    """The threshold with the highest F1, and that F1."""
+    cuts, hits, taken = sweep(scores, positive)
+    if not len(cuts):
+        return math.inf, 0.0
+    f1 = 2 * hits / (taken + positive.sum())
+    return float(cuts[f1.argmax()]), float(f1.max())
+
+
+def sweep(scores: Floats, positive: Mask) -> tuple[Floats, Floats, Floats]:
+    """Each distinct finite score from the highest, with the positives and pages that reach it."""
+    order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
+    ordered = scores[order]
+    ends = np.flatnonzero(ordered != np.append(ordered[1:], np.nan))
+    return ordered[ends], np.cumsum(positive[order], dtype=np.float64)[ends], ends + 1.0
