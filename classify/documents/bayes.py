@@ -15,9 +15,9 @@ from homepager.classify.documents.features import FEATURES, Row
 SHIPPED = Path(__file__).parent / "shipped.model"
 
 _SMOOTHING = 1.0
-_PULL_TO_EQUAL_WEIGHTS = 3.0
-_PINNED = 1e9
-_NEWTON_STEPS = 25
+# Little evidence leaves a weight near the usual one.
+_USUAL_WEIGHT = 0.5
+_PULL = 3.0
 _DECIMALS = 4
 
 
@@ -80,17 +80,18 @@ def _log_ratios(
 def _weights(
     ratios: NDArray[np.float64], joined: NDArray[np.bool_], importance: NDArray[np.float64]
 ) -> NDArray[np.float64]:
-    """Maximises the conditional likelihood by Newton's method. The first weight is the bias."""
-    centre = np.full(ratios.shape[1], 0.5)
-    pull = np.full(ratios.shape[1], _PULL_TO_EQUAL_WEIGHTS)
-    centre[0], pull[0] = 0, 0.01
-    weights = centre / 2
-    for _ in range(_NEWTON_STEPS):
-        chance = 1 / (1 + np.exp(-ratios @ weights))
-        gradient = ratios.T @ (importance * (chance - joined)) + pull * (weights - centre)
-        curvature = (ratios.T * (importance * chance * (1 - chance))) @ ratios + np.diag(pull)
-        weights -= np.linalg.solve(curvature, gradient)
-        # Evidence may be ignored but not reversed: a negative weight is pinned to zero.
-        reversed_ = np.flatnonzero(weights[1:] < 0) + 1
-        centre[reversed_], pull[reversed_], weights[reversed_] = 0, _PINNED, 0
-    return weights
+    """Maximises the conditional likelihood. The first weight is the bias."""
+    from scipy.optimize import minimize
+
+    def loss_and_gradient(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        log_odds = ratios @ weights
+        surprise = np.logaddexp(0, log_odds)
+        away = np.append(0, weights[1:] - _USUAL_WEIGHT)
+        loss = importance @ (surprise - joined * log_odds) + _PULL * away @ away / 2
+        errors = importance * (np.exp(log_odds - surprise) - joined)
+        return float(loss), ratios.T @ errors + _PULL * away
+
+    # Evidence may be ignored, but not reversed.
+    bounds = [(-np.inf, np.inf), *[(0, np.inf)] * len(FEATURES)]
+    start = np.zeros(len(bounds))
+    return minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x

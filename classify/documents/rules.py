@@ -14,6 +14,9 @@ def settled_chance(link: Link) -> float | None:
     """0 or 1 where a rule decides, and None where the model has to."""
     if link.target.number in link.source.frames:
         return 0.0 if link.in_degree > MUCH_LINKED else 1.0
+    if link.level == 0 and link.target.is_entry:
+        # The way back to the directory's entry page.
+        return 0.0
     if _is_translation(link) or _is_glossary(link) or _leads_to_another_person(link):
         return 0.0
     return None

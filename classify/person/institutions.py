@@ -8,12 +8,13 @@ _NOT_PROPER = (
 )
 _PROPER = rf"(?!(?:{_NOT_PROPER})\b)[A-ZÀ-Þ][\w&'’-]*"
 _CAMPUS = r"(?:San |Santa |Los )?[A-Z][a-z]+"
-# The first form that fits wins, so "Physics University of Oslo" loses its first word.
+# Words before "University of" are left out, as they are often a subject's or a person's.
 _FORMS = re.compile(
     rf"University of California(?:(?:,| at| -)? {_CAMPUS})?"
-    rf"|(?:(?:National|Technical|City|State|Chinese|Free|Medical) )?University (?:of(?: the)?|College)"
-    rf"(?: {_PROPER}){{1,3}}(?! (?:and|&) Technology)(?<!Science)(?<!Technology)\b"
-    rf"|(?:{_PROPER} ){{1,4}}(?:University|Institute) of (?:\w+ (?:and|&) )?(?:Technology|Science)\b"
+    rf"|(?:{_PROPER} ){{1,4}}(?:University|Institute) of "
+    r"(?:\w+ (?:and|&) )?(?:Technology|Science)\b"
+    r"|(?:(?:National|Technical|City|State|Chinese|Free|Medical) )?"
+    rf"University (?:of(?: the)?|College)(?: {_PROPER}){{1,3}}"
     rf"|(?:{_PROPER} ){{1,4}}(?:University|College(?: London)?)\b(?! of| College| Press)"
     rf"|(?:Technische )?Universi(?:tät|té|tà|teit|tat|dade?)(?: d[aei])?(?: {_PROPER}){{1,3}}"
     rf"|(?:National|Max Planck) Institute (?:of|for)(?: (?:and )?{_PROPER}){{1,5}}"

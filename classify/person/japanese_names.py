@@ -1,10 +1,10 @@
 """Finds names written in kanji or kana."""
 
 import re
-from functools import cache
 from itertools import groupby
 
 from homepager.classify.person.vocabulary import JAPANESE_POSITION, NOT_IN_JAPANESE_NAMES
+from homepager.classify.tokens import PERSON, words
 
 _KANJI = r"々\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _LETTERS = rf"[\u3041-\u3096\u30a1-\u30faー{_KANJI}]+"
@@ -48,41 +48,21 @@ def _first_name(parts: list[str]) -> list[str]:
 
 def _is_name(text: str) -> bool:
     if _FOREIGN.fullmatch(text):
-        return not any(kind == "common" for _, kind in _tagged(text))
+        return PERSON in words(text)
     if not _NATIVE.fullmatch(text):
         return False
-    words = _tagged(text)
+    tokens = words(text)
+    is_named = PERSON in tokens
     # Rare names fall apart into single kanji, so only longer words speak against a name.
-    common = [word for word, kind in words if kind == "common" and len(word) > 1]
-    is_named = any(kind == "person" for _, kind in words)
+    common = [token for token in tokens if token != PERSON and len(token) > 1]
     if " " in text:
         surname, given = text.split()
         if _HIRAGANA.fullmatch(given):
-            return is_named or (len(surname) == 2 and not _PARTICLE.match(given))
+            return not _PARTICLE.match(given) and (is_named or len(surname) == 2)
         fits = len(surname) <= 3 and len(given) <= 3 and len(text) > 3
-        return len(common) <= 1 if is_named else fits and not common
-    if len(words) < 2 or text.endswith("研"):
+        return len(common) <= 1 and (is_named or (fits and given not in common))
+    # 研 after a surname is short for 研究室.
+    if len(tokens) < 2 or text.endswith("研"):
         return False
-    return is_named and (not common or (common == [words[0][0]] and len(text) <= 5))
-
-
-@cache
-def _tagger():
-    import fugashi
-
-    return fugashi.Tagger()
-
-
-def _tagged(text: str) -> list[tuple[str, str]]:
-    return [
-        (
-            w.surface,
-            "person"
-            if "人名" in w.feature_raw[:14]
-            else "proper"
-            if w.is_unk or "固有名詞" in w.feature_raw[:10]
-            else "common",
-        )
-        for w in _tagger()(text)
-        if w.surface != "・"
-    ]
+    # Many surnames are known to the dictionary only as places.
+    return is_named and (not common or (common == tokens[:1] and len(text) <= 5))

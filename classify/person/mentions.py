@@ -44,7 +44,8 @@ def find_mentions(page: Page, opening: list[str], markup: Markup) -> Iterator[Me
             yield from (Mention(name, "text", 2.5) for name in names_in(value))
         elif weight > 0.4:
             names = _names_on(line, following)
-            yield from (Mention(name, "text", weight) for name in names)
+            # In running text, lower case is the rule for everything but names.
+            yield from (Mention(name, "text", weight / (1 + name.islower())) for name in names)
             weight *= 0.7 if names else 0.98
     for name in names_in(page.meta.get("author", "")):
         yield Mention(name, "meta", 0.5)

@@ -93,5 +93,5 @@ def _is_name(parts: list[str]) -> bool:
             return False
         if not NOT_IN_NAMES.isdisjoint(plain_words(word)):
             return False
-    capitalised = {part[0].isupper() for part in spelled if part not in PARTICLES}
-    return len(capitalised) == 1
+    capitalised = {part[0].isupper() for part in parts if part not in PARTICLES}
+    return len(capitalised) == 1 and parts[0] not in ("a", "i", "I")

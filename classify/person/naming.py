@@ -72,8 +72,8 @@ def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candi
     if text.count(name.split()[-1]) > 2 or text.count(name.split()[0]) > 2:
         support += 0.5
     if not any(is_japanese(mention.name) or mention.name.islower() for mention in mentions):
-        # A word that the page also writes in lower case is a common noun.
-        support -= 1.5 * sum(f" {word} " in text for word in words)
+        # A word that the page also writes in lower case is a common noun, or else a user name.
+        support -= 1.5 * sum(f" {word} " in text and word not in address for word in words)
     penalty = 2 if path and _is_the_sites(site, name) else 0
     return _Candidate(Found(name, spelled.source), support, support - penalty)
 

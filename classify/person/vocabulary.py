@@ -9,48 +9,52 @@ def _words(text: str) -> frozenset[str]:
 
 # Lower-case parts of a surname.
 PARTICLES = _words(
-    "al bin binti da das de del della den der di do dos du el la le ten ter van von y"
+    "al bin binti da das de del della den der di do dos du el la le ten ter van ven von y"
 )
 
 # Words that are also common names (Young, Page, Park, Hall, Law, An, He, So) are left out.
 NOT_IN_NAMES = _words(
     """
     about abstract academic academy access activities address adjunct admin administrator advanced
-    advisor affiliate agents algebra algorithms alumni alumnus am analysis analyst and applied
-    archive are area areas articles artificial arts assistant associate at author authors avenue
-    awards bachelor background big bio biography blog board book books brain brief building business
-    by calendar campus cancer candidate career center centre chair chemistry class classes click
-    climate cloud club code cognitive collaborators college committee community company
-    computer computing conference contact content contents cookie copyright course courses current
-    curriculum cv data database dear deep default degree department dept design details developer
-    digital director directory discrete distinguished distributed doctoral document download
-    dynamics earth economics economist editor email emerita emeritus energy engineer engineering
-    english error events experience expertise facebook faculty fellow finance for former found frame
-    from full gallery general geometry github global google graduate grants graph group guest health
-    hello here hi highlights history home homepage honors honours hours human image inc index info
-    informatics institut institute intelligence interest interests intern into introduction
-    investigator is its japanese job join journal keywords lab laboratory labs language languages
-    latest leader learning lecture lecturer lectures library life link linkedin links list login logo
+    advisor affiliate agents algebra algorithms all also alumni alumnus am analysis analyst and any
+    applied archive are area areas articles artificial arts assistant associate at author authors
+    avenue awards bachelor background been big bio biography biology blog board book books brain
+    brief building business by calendar campus can cancer candidate career center centre chair
+    chemistry class classes click climate cloud club code cognitive collaborators college committee
+    community company computer computing conference construction contact content contents control
+    cookie cool copyright course courses cs current curriculum cv dark data database dear deep
+    default degree department dept design details developer digital director directory discrete
+    distinguished distributed doctoral document dont download downloads dynamics earth ecology
+    economics economist editor email emerita emeritus energy engineer engineering english error
+    events experience expertise facebook faculty favorite favourite featured fellow finance first
+    focus follow for former found frame from full gallery general geometry github global goal goals
+    google grad graduate grants graph group guest has have health hello here hi highlights history
+    hobbies home homepage honors honours hours how human if image inc index info informatics
+    institut institute intelligence interest interests intern into introduction investigator is it
+    its japanese job join journal just keywords lab laboratory labs language languages latest leader
+    learning lecture lecturer lectures library life linear link linkedin links list login logo
     machine mail main manager map masters materials math mathematics me media medical medicine meet
-    member members menu method methods misc miscellaneous mobile model modeling modelling models
-    molecular more music my name national natural network networks neural new news next not notes
-    of office official online open orcid other our outreach overview pages paper papers past people
-    personal phd philosophy phone photo photos physics picture policy portal portfolio post postdoc
-    postdoctoral posts powered present press previous principal privacy prof professor profile
-    profiles program programming project projects public quantum recent research researcher
-    researchers researchmap resources resume review robot robotics room scholar school science
-    sciences scientist search security selected seminar senior service services sidebar sign
-    site skills skip social society software space staff state statistics student students
-    studies studio study summary supervisor support system systems talks teaching team tech theme
-    theory thesis this title toggle tools top topics twitter uc undergraduate unit univ universidad
-    universitat universite university untitled updated updates version view vision visit visiting
-    visitor visual vita vitae web webpage website welcome what who with wordpress work working works
-    workshop world your
+    member members menu method methods misc miscellaneous mission mobile mode model modeling
+    modelling models molecular more moved music my name national natural network networks neural new
+    news next not notes of off office official online only open optimal orcid other our out outreach
+    over overview pages paper papers past people personal phd philosophy phone photo photos physics
+    picture please policy portal portfolio post postdoc postdoctoral posts powered present press
+    previous principal print privacy prof professor profile profiles program programming project
+    projects public quantum quick recent related research researcher researchers researchmap
+    resources resume review robot robotics room scholar school science sciences scientist search
+    second security selected seminar senior service services share sidebar sign signal site skills
+    skip social society software some space staff state statistics student students studies studio
+    study stuff subscribe summary supervisor support system systems table talks teaching team tech
+    thank thanks that theme theory there these thesis they thing things third this those title
+    toggle tools top topics twitter uc under undergraduate unit univ universidad universitat
+    universite university untitled up upcoming updated updates useful version very view vision visit
+    visiting visitor visual vita vitae was we web webpage website welcome were what when where who
+    why with wordpress work working works workshop world www year years your
     """
 )
 # Endings of abstract nouns and adjectives, which no list could hold all of.
 COMMON_ENDING = re.compile(
-    r"...(?:[acinpu]?tions?|ssions?|olog(?:y|ies|ist)|graphy|[mnt]ics|[ep]ments?|ical|ional|ental"
+    r"(?:olog(?:y|ies|ist)|graphy)$|...(?:tions?|ssions?|[mnt]ics|[ep]ments?|ical|ional|ental"
     r"|ilit(?:y|ies)|[rsvx]ity|ship|ative|ctive|ized|izing|ated|ating|tures?|sciences?)$"
 )
 

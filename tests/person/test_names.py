@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from homepager.classify.person import Person, same_person
+from homepager.classify.person.names import names_in
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Mira Okonkwo's Home Page", ["Mira Okonkwo"]),
+        ("Welcome to the homepage of Prof. Dr. Tomas K. Lindqvist", ["Tomas K. Lindqvist"]),
+        ("Priya Raman, Ph.D. | Optics Lab", ["Priya Raman"]),
+        ("Priya Raman Associate Professor of Physics", ["Priya Raman"]),
+        ("Inès van der Meulen - Publications", ["Inès van der Meulen"]),
+        ("Wen (Wendy) Qiao", ["Wen Qiao"]),
+        ("Clement O'Dwyer Jr.", ["Clement O'Dwyer"]),
+        ("MORISHITA, Aoi", ["MORISHITA, Aoi"]),
+        ("hugo ferreira", ["hugo ferreira"]),
+        ("森下　葵（Aoi Morishita）", ["森下 葵", "Aoi Morishita"]),
+        ("高梨健太のホームページ", ["高梨健太"]),
+        ("北浜大学 准教授 小野寺 誠", ["小野寺 誠"]),
+        ("高 梨 健 太", ["高梨健太"]),
+        ("森下（高梨） 葵", ["森下 葵"]),
+        ("小野寺 ほのか", ["小野寺 ほのか"]),
+        ("ジョン・スミス", ["ジョン・スミス"]),
+    ],
+)
+def test_names_are_cut_out_of_titles(text, names):
+    assert list(names_in(text)) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Research Interests",
+        "Okonkwo Lab",
+        "Marine Ecology",
+        "Skip to content",
+        "Assistant Professor",
+        "Mira",
+        "mira.okonkwo@campus.example",
+        "森下研究室",
+        "森下研",
+        "量子 光学",
+        "略 歴",
+        "研究 について",
+        "データ・サイエンス",
+    ],
+)
+def test_other_phrases_are_not_names(text):
+    assert names_in(text) == ()
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "agree"),
+    [
+        ("Mira Okonkwo", "OKONKWO, Mira", True),
+        ("Mira Okonkwo", "M. Okonkwo", True),
+        ("Mira A. Okonkwo", "Mira Okonkwo", True),
+        ("Xiao-Wen Qiao", "Qiao Xiaowen", True),
+        ("Inès Satō", "Ines Satoh", True),
+        ("髙梨 健太", "高梨健太", True),
+        ("Mira Okonkwo", "Mina Okonkwo", False),
+        ("Mira Okonkwo", "T. Okonkwo", False),
+        ("Mira A. Okonkwo", "Mira B. Okonkwo", False),
+        ("Mira O.", "M. Okonkwo", False),
+        ("Ana Maria Ferreira", "Ana Maria Lindqvist", False),
+        ("高梨 健太", "高梨 健", False),
+        ("高梨 健太", "Kenta Takanashi", None),
+        ("Mira Okonkwo", None, None),
+    ],
+)
+def test_same_person(a, b, agree):
+    assert same_person(Person(name=a), Person(name=b)) is agree
+    assert same_person(Person(name=b), Person(name=a)) is agree
+
+
+def test_kanji_tell_apart_names_that_sound_alike():
+    a = Person(name_ja="高梨 健太", name_latin="Kenta Takanashi")
+    assert same_person(a, Person(name_ja="高梨 賢太", name_latin="Kenta Takanashi")) is False
+    assert same_person(a, Person(name_latin="TAKANASHI Kenta")) is True
+
+
+PARTS = st.lists(st.text("abeiklmnrst", min_size=2, max_size=7), min_size=2, max_size=3)
+
+
+@settings(derandomize=True, deadline=None)
+@given(PARTS)
+def test_order_case_and_initials_do_not_matter(parts):
+    *given_names, surname = parts
+    person = Person(name=" ".join(parts).title())
+    assert same_person(person, Person(name=f"{surname.upper()},  {' '.join(given_names)}"))
+    assert same_person(person, Person(name=" ".join([*(f"{n[0]}." for n in given_names), surname])))
+    assert same_person(person, Person(name=" ".join([*given_names, f"z{surname}"]))) is False
