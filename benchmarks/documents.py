@@ -1,6 +1,6 @@
 """Measures how well component pages are found, with folds by host, or rebuilds the link model.
 
-python -m benchmarks.documents [--rebuild] [--verdicts] [CORPUS...]
+python -m benchmarks.documents [--rebuild] [CORPUS...]
 """
 
 import argparse
@@ -22,6 +22,7 @@ from homepager.classify.documents.links import Links
 from homepager.classify.documents.training import Examples, LabelledSite, examples_of, train
 from homepager.corpus import load_corpus
 from homepager.filtering.decision import Decision
+from homepager.filtering.graph import DEEPEST
 from homepager.labels import by_key
 from homepager.settings.profile import load_profile
 
@@ -62,7 +63,7 @@ def labels_as_decisions(labelled):
 def directory_rule(site, decisions):
     """A directory's entry page owns the pages that it links to at or below its level."""
     graph, entries = site.graph, list(range(len(site.pages)))
-    for source, target in zip(*graph.out_linked(0, 127), strict=True):
+    for source, target in np.column_stack(graph.out_linked(0, DEEPEST)).tolist():
         is_entry = graph.entry[graph.directory[source]] == source
         if is_entry and decisions[source] is HOMEPAGE and decisions[target] is OTHER:
             entries[target] = source

@@ -12,7 +12,7 @@ _RUN = re.compile(rf"{_LETTERS}(?:[ ・]{_LETTERS})*")
 _FORMER_SURNAME = re.compile(rf"(?<=[{_KANJI}]) ?\([{_KANJI}]{{1,3}}\) ?(?=[{_KANJI}]{{1,3}}\b)")
 _BESIDE_A_NAME = re.compile(
     rf"{JAPANESE_POSITION}|博士|先生|氏名|名前|ようこそ|プロフィール|自己紹介|研究業績|です$"
-    r"|の?(?:個人|公式)?(?:ホームページ|ウェブ(?:サイト|ページ)|ページ|サイト).*"
+    r"|の?(?:個人|公式)?(?:ホームページ|ウェブ(?:サイト|ページ)|ページ|サイト|ホーム).*"
     rf"|(?<=..)の(?=[{_KANJI}]|$).*"
 )
 # A surname in kanji, then a given name in any one script.
@@ -48,7 +48,7 @@ def _first_name(parts: list[str]) -> list[str]:
 
 def _is_name(text: str) -> bool:
     if _FOREIGN.fullmatch(text):
-        return PERSON in words(text)
+        return PERSON in words(text) if "・" in text else set(words(text)) == {PERSON}
     if not _NATIVE.fullmatch(text):
         return False
     tokens = words(text)

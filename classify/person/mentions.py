@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from homepager.classify.person.markup import Markup
-from homepager.classify.person.names import names_in
+from homepager.classify.person.names import names_in, plain_words
+from homepager.classify.person.vocabulary import NOT_IN_NAMES
 from homepager.filtering.page import Page
 
 _HEADINGS = 6
@@ -34,7 +35,7 @@ def find_mentions(page: Page, opening: list[str], markup: Markup) -> Iterator[Me
         yield Mention(name, "title", 2.0 if place == 0 else 1.5)
     weight = 2.0
     for _, heading in page.headings[:_HEADINGS]:
-        names = names_in(heading)
+        names = _names_in_heading(page, heading)
         yield from (Mention(name, "heading", weight) for name in names)
         weight *= 0.6 if names else 0.9
     weight = 1.5
@@ -49,6 +50,17 @@ def find_mentions(page: Page, opening: list[str], markup: Markup) -> Iterator[Me
             weight *= 0.7 if names else 0.98
     for name in names_in(page.meta.get("author", "")):
         yield Mention(name, "meta", 0.5)
+
+
+def _names_in_heading(page: Page, heading: str) -> tuple[str, ...]:
+    """Only a tag may part the name from a role after it, and then the name is a line."""
+    names = names_in(heading)
+    if heading.count(" ") < 2 or heading in page.lines:
+        return names
+    first = max((line for line in page.lines if heading.startswith(line)), key=len, default="")
+    if NOT_IN_NAMES.isdisjoint(plain_words(heading[len(first) :])) or not names_in(first):
+        return names
+    return (*names_in(first), *(name for name in names if not name.startswith(first)))
 
 
 def _names_on(line: str, following: str) -> tuple[str, ...]:

@@ -35,6 +35,7 @@ _AFTER = re.compile(
 )
 _PART = re.compile(r"[^\W\d_]+(?:(?:['’‐-]|\.-?)[^\W\d_]+)*\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-?)*[^\W\d_]\.?")
+_ACRONYM = re.compile(r"^AI$|[a-z][A-Z]{2,3}$")
 _SUFFIX = re.compile(r",? (?:Jr|Sr|II|III)\.?$")
 
 
@@ -89,7 +90,7 @@ def _is_name(parts: list[str]) -> bool:
         return False
     for part in spelled:
         word = part.lower()
-        if part == "AI" or "." in word[3:] or COMMON_ENDING.search(word):
+        if _ACRONYM.search(part) or "." in word[3:] or COMMON_ENDING.search(word):
             return False
         if not NOT_IN_NAMES.isdisjoint(plain_words(word)):
             return False

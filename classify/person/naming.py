@@ -74,15 +74,20 @@ def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candi
     if not any(is_japanese(mention.name) or mention.name.islower() for mention in mentions):
         # A word that the page also writes in lower case is a common noun, or else a user name.
         support -= 1.5 * sum(f" {word} " in text and word not in address for word in words)
-    penalty = 2 if path and _is_the_sites(site, name) else 0
+    penalty = 0.0
+    if path:
+        top = int(site.graph.entry[0])
+        top_title = site.pages[top].title if top >= 0 else ""
+        if page.title == top_title:
+            support -= strongest.get("title", 0)
+        if name in top_title or _is_in_template(site, page, name):
+            penalty = 2
     return _Candidate(Found(name, spelled.source), support, support - penalty)
 
 
-def _is_the_sites(site: Site, name: str) -> bool:
-    top = int(site.graph.entry[0])
-    if top >= 0 and name in site.pages[top].title:
-        return True
-    return site.line_counts[name] > _PAGES_OF_A_TEMPLATE
+def _is_in_template(site: Site, page: Page, name: str) -> bool:
+    lines = [name, *(text for _, text in page.headings[:2] if name in text)]
+    return any(site.line_counts[line] > _PAGES_OF_A_TEMPLATE for line in lines)
 
 
 def _side_by_side(a: str, b: str, lines: list[str]) -> bool:

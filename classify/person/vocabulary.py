@@ -37,25 +37,26 @@ NOT_IN_NAMES = _words(
     member members menu method methods misc miscellaneous mission mobile mode model modeling
     modelling models molecular more moved music my name national natural network networks neural new
     news next not notes of off office official online only open optimal orcid other our out outreach
-    over overview pages paper papers past people personal phd philosophy phone photo photos physics
-    picture please policy portal portfolio post postdoc postdoctoral posts powered present press
-    previous principal print privacy prof professor profile profiles program programming project
-    projects public quantum quick recent related research researcher researchers researchmap
-    resources resume review robot robotics room scholar school science sciences scientist search
-    second security selected seminar senior service services share sidebar sign signal site skills
-    skip social society software some space staff state statistics student students studies studio
-    study stuff subscribe summary supervisor support system systems table talks teaching team tech
-    thank thanks that theme theory there these thesis they thing things third this those title
-    toggle tools top topics twitter uc under undergraduate unit univ universidad universitat
-    universite university untitled up upcoming updated updates useful version very view vision visit
-    visiting visitor visual vita vitae was we web webpage website welcome were what when where who
-    why with wordpress work working works workshop world www year years your
+    over overview pages paper papers past people permanent personal phd philosophy phone photo
+    photos physics picture please policy portal portfolio post postdoc postdoctoral posts powered
+    present press previous principal print privacy prof professor profile profiles program
+    programming project projects public quantum quick recent related research researcher researchers
+    researchmap resources resume review robot robotics room scholar school science sciences
+    scientist search second security selected seminar senior service services share sidebar sign
+    signal site skills skip social society software some space staff state statistics student
+    students studies studio study stuff subgroup subscribe summary supervisor support system systems
+    table talks teaching team tech thank thanks that theme theory there these thesis they thing
+    things third this those title toggle tools top topics twitter uc under undergraduate unit univ
+    universidad universitat universite university untitled up upcoming updated updates useful
+    version very view vision visit visiting visitor visual vita vitae was we web webpage website
+    welcome were what when where who why with wordpress work working works workshop world www year
+    years your
     """
 )
 # Endings of abstract nouns and adjectives, which no list could hold all of.
 COMMON_ENDING = re.compile(
     r"(?:olog(?:y|ies|ist)|graphy)$|...(?:tions?|ssions?|[mnt]ics|[ep]ments?|ical|ional|ental"
-    r"|ilit(?:y|ies)|[rsvx]ity|ship|ative|ctive|ized|izing|ated|ating|tures?|sciences?)$"
+    r"|ilit(?:y|ies)|[rsvx]ity|ship|ative|ctive|ized|izing|ated|ating|[ac]tures?|sciences?)$"
 )
 
 # Japanese roles and honorifics that stand next to a name.

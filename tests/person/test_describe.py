@@ -109,6 +109,18 @@ def test_the_past_and_other_people_give_no_fields(text):
     assert (person.position, person.affiliation) == (None, None)
 
 
+def test_a_role_inside_the_heading_is_not_part_of_the_name():
+    body = "<h1>Wen Qiao <small>Tenured researcher, on leave</small></h1>"
+    assert person_of(html("People", body)).name == "Wen Qiao"
+    assert (
+        person_of(html("People", "<h1><b>Ana Maria</b> Ferreira</h1>")).name == "Ana Maria Ferreira"
+    )
+
+
+def test_the_sites_title_is_no_ones_name():
+    assert person_of(html("Northmere Tides"), {"/": html("Northmere Tides")}).name is None
+
+
 def test_a_page_that_names_no_one_has_no_name():
     assert person_of(html("Home", "<h1>Selected Papers</h1><p>Tidal Flats</p>")) == Person()
 
