@@ -1,11 +1,11 @@
 """Gathers the fields of the person whom a document is about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from homepager.classify.person.appointment import find_affiliation, find_position, statements_about
-from homepager.classify.person.identifiers import SERVICE_HINT, own_identifiers
+from homepager.classify.person.identifiers import component_links, own_identifiers, service_links
 from homepager.classify.person.markup import Markup, read_markup
 from homepager.classify.person.matching import is_japanese, same_name
 from homepager.classify.person.names import names_in
@@ -51,8 +51,8 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
     identifiers: dict[str, str] = {}
     for source, links in (
         (markup.source, [(url, "") for url in markup.urls]),
-        ("link", _service_links(site, [entry])),
-        ("link", _service_links(site, members)),
+        ("link", service_links(site, entry, names)),
+        ("link", component_links(site, entry, members, names)),
     ):
         for service, value in own_identifiers(links, names).items():
             if service not in identifiers:
@@ -82,14 +82,6 @@ def _stated(value: str, markup: Markup) -> Found | None:
     if not value or len(value) > _LONGEST_FIELD or _CONTACT_DETAIL.search(value):
         return None
     return Found(value, markup.source)
-
-
-def _service_links(site: Site, pages: Sequence[int]) -> Iterator[tuple[str, str]]:
-    for number in pages:
-        page = site.pages[number]
-        for url, anchor in zip(page.links, page.anchors, strict=True):
-            if SERVICE_HINT.search(url):
-                yield url, anchor
 
 
 def _other_pages(site: Site, known: Sequence[int], urls: list[str]) -> tuple[str, ...]:

@@ -1,10 +1,12 @@
 """A person's own identifiers, from links to the services that give them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from homepager.classify.person.matching import is_japanese, same_name
 from homepager.classify.person.names import names_in
+from homepager.classify.person.translations import without_language
+from homepager.filtering.site import Site
 
 _SERVICES = {
     "orcid": r"orcid\.org/(?:my-orcid\?orcid=)?((?:\d{4}-){3}\d{3}[\dXx])(?!\w)",
@@ -17,12 +19,16 @@ _SERVICES = {
 }
 _PATTERNS = {name: re.compile(rf"https?://(?:www\.)?{url}") for name, url in _SERVICES.items()}
 SERVICE_HINT = re.compile(r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac")
+_SERVICE_NAME = re.compile(
+    r"orcid|scholar|google|dblp|research ?map|kaken|科研|研究者|リサーチ", re.I
+)
 # How links to a service are labelled when they are the page's own.
 _SERVICE_LABEL = re.compile(
-    r"^\W*$|orcid|scholar|google|dblp|research ?map|kaken|科研|研究者|リサーチ|https?:|\d{4}"
-    r"|publication|citation|profile|here|link|list|papers|業績|論文|こちら",
+    rf"{_SERVICE_NAME.pattern}|^\W*$|https?:|\d{{4}}|publication|citation|profile|here|link|list"
+    r"|papers|業績|論文|こちら",
     re.I,
 )
+_PAGES_OF_A_TEMPLATE = 3
 
 
 def identifier_in(url: str) -> tuple[str, str] | None:
@@ -44,6 +50,23 @@ def has_orcid_checksum(orcid: str) -> bool:
     return "0123456789X"[(12 - total % 11) % 11] == orcid[-1]
 
 
+def service_links(site: Site, page: int, names: list[str]) -> Iterator[tuple[str, str]]:
+    """The page's links to services, as (URL, anchor text), less those of the site's template."""
+    for url, anchor in zip(site.pages[page].links, site.pages[page].anchors, strict=True):
+        if SERVICE_HINT.search(url) and not _is_the_sites(site, page, url, names):
+            yield url, anchor
+
+
+def component_links(
+    site: Site, entry: int, members: Sequence[int], names: list[str]
+) -> Iterator[tuple[str, str]]:
+    """In a list of publications a bare icon is often a co-author's, so the text must say more."""
+    for page in members:
+        if page != entry:
+            links = service_links(site, page, names)
+            yield from (link for link in links if _SERVICE_NAME.search(link[1]))
+
+
 def own_identifiers(links: Iterable[tuple[str, str]], names: list[str]) -> dict[str, str]:
     """From (URL, anchor text). A service with two rival identifiers gives none."""
     by_name: dict[str, set[str]] = {}
@@ -60,6 +83,16 @@ def own_identifiers(links: Iterable[tuple[str, str]], names: list[str]) -> dict[
     return {
         service: min(values) for service, values in (by_label | by_name).items() if len(values) == 1
     }
+
+
+def _is_the_sites(site: Site, page: int, url: str, names: list[str]) -> bool:
+    """A lab's footer links to its head's records from every member's page."""
+    if site.link_counts[url] <= _PAGES_OF_A_TEMPLATE or not without_language(site.pages[page].url):
+        return False
+    top = int(site.graph.entry[0])
+    if top < 0 or url not in site.pages[top].links:
+        return False
+    return not any(same_name(a, b) for a in names_in(site.pages[top].title) for b in names)
 
 
 def _names_another(named: tuple[str, ...], names: list[str]) -> bool:

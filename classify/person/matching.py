@@ -12,6 +12,8 @@ from homepager.filtering.text import JAPANESE, fold
 _PLAIN_KANJI = str.maketrans(
     "髙﨑嵜邉邊齋齊斎澤濱濵廣國眞櫻嶋德惠條瀨龍冨", "高崎崎辺辺斉斉斉沢浜浜広国真桜島徳恵条瀬竜富"
 )
+# A name in kana alone may be the reading of any name in kanji.
+_KANJI = re.compile(r"[\u3400-\u9fff]")
 # Satō is also written Sato, Satou and Satoh.
 _LONG_VOWEL = re.compile(r"(?<=o)(?:[ou]|h(?![aeiouy]))|(?<=u)u")
 
@@ -21,7 +23,7 @@ def same_person(a: Person, b: Person) -> bool | None:
     for script in (True, False):
         ours, theirs = _name_in(a, japanese=script), _name_in(b, japanese=script)
         # Kanji tell apart people whose names sound alike, so they are asked first.
-        if ours and theirs:
+        if ours and theirs and bool(_KANJI.search(ours)) == bool(_KANJI.search(theirs)):
             return same_name(ours, theirs)
     return None
 

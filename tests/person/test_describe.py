@@ -165,6 +165,13 @@ def test_co_authors_identifiers_are_left_out(anchors, expected):
     assert person_of(html("Wen Qiao", links=links)).identifiers.get("google_scholar") == expected
 
 
+@pytest.mark.parametrize(("top", "expected"), [("Tides Lab", {}), ("Wen Qiao", {"orcid": ORCID})])
+def test_the_identifier_in_a_sites_footer_is_only_its_owners(top, expected):
+    footer = {f"https://orcid.org/{ORCID}": "ORCID"}
+    others = {path: html(top, links=footer) for path in ("/", "/news.html", "/join.html")}
+    assert person_of(html("About", "<h1>Wen Qiao</h1>", footer), others).identifiers == expected
+
+
 def test_identifiers_are_found_on_component_pages():
     cv = {"/people/cv.html": html("CV", links={f"https://orcid.org/{ORCID}": "ORCID"})}
     assert person_of(html("Wen Qiao"), cv).identifiers == {}

@@ -69,6 +69,7 @@ def test_other_phrases_are_not_names(text):
         ("Ana Maria Ferreira", "Ana Maria Lindqvist", False),
         ("高梨 健太", "高梨 健", False),
         ("高梨 健太", "Kenta Takanashi", None),
+        ("高梨 健太", "タカナシ ケンタ", None),
         ("Mira Okonkwo", None, None),
     ],
 )
