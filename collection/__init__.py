@@ -1,1 +1,1 @@
-"""The store of pages, verdicts and judgments, its migrations, and exports."""
+"""The store, its migrations, and exports."""

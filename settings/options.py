@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -18,18 +19,25 @@ Share = Annotated[float, Meta(gt=0, lt=1)]
 PATH_OPTIONS = ("model", "profile")
 
 
-class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class SiteOptions(msgspec.Struct, frozen=True):
+    """How a site is crawled. The collection remembers these for each seed."""
+
     delay: Annotated[float, Meta(ge=0, le=3600)] = 1.0
     per_host: Annotated[int, Meta(ge=1, le=64)] = 2
     max_pages: Count = 100_000
-    concurrency: Count = 128
-    max_sites: Count = 2_000
     timeout: Seconds = 30.0
     contact: Annotated[str, Meta(pattern=r"\A[ -~]*\Z", max_length=200)] = ""
     allow_old_tls: bool = False
     follow_out: bool = False
     sitemaps: bool = True
     order: Literal["focused", "breadth"] = "focused"
+
+
+class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    # Only those SiteOptions that were given.
+    site: dict[str, Any] = {}
+    concurrency: Count = 128
+    max_sites: Count = 2_000
     model: str | None = None
     profile: str | None = None
     filter: str | None = None
@@ -40,27 +48,35 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     warc: str | None = None
     cluster: str | None = None
     lease: Annotated[float, Meta(ge=1, le=3600)] = 30.0
-    log_json: bool = False
+
+    def for_site(self, remembered: Mapping[str, Any]) -> SiteOptions:
+        return SiteOptions(**{**remembered, **self.site})
 
 
 def load_options(directory: Path, **flags: Any) -> Options:
     """Options for the collection in `directory`. A flag that is None was not given."""
-    variables = {
-        name: value
-        for name in Options.__struct_fields__
-        if (value := os.environ.get(f"HOMEPAGER_{name.upper()}"))
-    }
+    names = {*Options.__struct_fields__, *SiteOptions.__struct_fields__} - {"site"}
+    variables = {n: value for n in names if (value := os.environ.get(f"HOMEPAGER_{n.upper()}"))}
     given = {name: value for name, value in flags.items() if value is not None}
     config = directory / "homepager.toml"
     sources = {str(config): _read_config(config), "HOMEPAGER_*": variables, "the options": given}
     merged: dict[str, Any] = {}
     for origin, values in sources.items():
+        if unknown := sorted(values.keys() - names):
+            raise HomepagerError(f"There is no option '{unknown[0]}', named in {origin}.")
         merged |= {k: os.fspath(v) if isinstance(v, Path) else v for k, v in values.items()}
         try:
-            options = msgspec.convert(merged, Options, strict=False)
+            options = _convert(merged)
         except msgspec.ValidationError as error:
             raise HomepagerError(f"Bad value in {origin}: {_plain(error)}.") from None
     return options
+
+
+def _convert(values: dict[str, Any]) -> Options:
+    checked = msgspec.structs.asdict(msgspec.convert(values, SiteOptions, strict=False))
+    site = {name: checked[name] for name in values if name in checked}
+    others = {name: value for name, value in values.items() if name not in checked}
+    return msgspec.convert(others | {"site": site}, Options, strict=False)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -1,0 +1,111 @@
+"""What the collection knows of each address, and how a new fetch revises it."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec.structs import asdict, replace
+from sqlalchemy import Connection, select
+
+from homepager.collection.schema import fetches, segments
+from homepager.collection.statements import select_among, upsert
+from homepager.filtering.fetch import Fetch, Stored
+from homepager.filtering.urls import address_of, key_of, site_of
+
+DAY = 86_400.0
+FIRST_INTERVAL, SHORTEST_INTERVAL, LONGEST_INTERVAL = 7 * DAY, DAY, 180 * DAY
+# A page is gone after so many bad answers in a row, the last of this kind.
+GONE_AFTER = {"missing": 2, "skipped": 2, "failed": 5}
+
+
+class Known(msgspec.Struct, frozen=True, gc=False):
+    """A row of `fetches`. It holds its last good page until that is gone."""
+
+    address: str
+    site: str
+    key: str
+    url: str
+    outcome: str = "left"
+    wanted: bool = False
+    reason: str = ""
+    location: str | None = None
+    segment: str | None = None
+    start: int | None = None
+    length: int | None = None
+    size: int = 0
+    etag: str | None = None
+    last_modified: str | None = None
+    text_hash: str | None = None
+    fetched_at: float | None = None
+    checked_at: float | None = None
+    interval: float | None = None
+    misses: int = 0
+
+    @classmethod
+    def of(cls, url: str) -> "Known":
+        return cls(address_of(url), site_of(url), key_of(url), url)
+
+    @property
+    def stored(self) -> Stored | None:
+        return Stored(self.segment, self.start or 0, self.length or 0) if self.segment else None
+
+
+_COLUMNS = select(*(fetches.c[name] for name in Known.__struct_fields__))
+_NO_PAGE = dict.fromkeys(("segment", "start", "length", "etag", "last_modified", "text_hash"))
+
+
+def revise(known: Known, fetch: Fetch) -> Known:
+    """Applying a fetch twice changes nothing."""
+    if fetch.at == known.checked_at:
+        return known
+    if fetch.outcome == "left":
+        never_requested = known.checked_at is None
+        return replace(known, wanted=False, reason=fetch.reason if never_requested else known.reason)
+    interval = known.interval or FIRST_INTERVAL
+    now = replace(
+        known, outcome=fetch.outcome, wanted=False, reason=fetch.reason, checked_at=fetch.at
+    )
+    if fetch.outcome == "unchanged":
+        return replace(
+            now,
+            outcome="page",
+            misses=0,
+            interval=min(interval * 2, LONGEST_INTERVAL),
+            etag=fetch.etag or known.etag,
+            last_modified=fetch.last_modified or known.last_modified,
+        )
+    if fetch.stored:
+        return replace(
+            now,
+            **asdict(fetch.stored),
+            url=fetch.url,
+            location=None,
+            size=fetch.size,
+            etag=fetch.etag,
+            last_modified=fetch.last_modified,
+            text_hash=fetch.text_hash,
+            fetched_at=fetch.at,
+            misses=0,
+            interval=max(interval / 2, SHORTEST_INTERVAL) if known.text_hash else interval,
+        )
+    longer = min(interval * 2, LONGEST_INTERVAL)
+    if fetch.outcome == "redirect":
+        return replace(now, **_NO_PAGE, location=fetch.location, misses=0, interval=longer)
+    now = replace(now, misses=known.misses + 1)
+    if (known.segment or known.location) and now.misses < GONE_AFTER[fetch.outcome]:
+        return replace(now, interval=SHORTEST_INTERVAL)
+    return replace(now, **_NO_PAGE, location=None, interval=longer)
+
+
+def known_on_site(connection: Connection, site: str) -> list[Known]:
+    return [Known(*row) for row in connection.execute(_COLUMNS.where(fetches.c.site == site))]
+
+
+def known_at(connection: Connection, addresses: Iterable[str]) -> dict[str, Known]:
+    rows = select_among(connection, _COLUMNS, fetches.c.address, addresses)
+    return {row.address: Known(*row) for row in rows}
+
+
+def write_known(connection: Connection, revised: list[Known]) -> None:
+    upsert(connection, fetches, map(asdict, revised), replacing=Known.__struct_fields__[3:])
+    used = {(known.site, known.segment) for known in revised if known.segment}
+    upsert(connection, segments, ({"site": site, "name": name} for site, name in used))

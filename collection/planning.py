@@ -1,0 +1,114 @@
+"""What is to be fetched. A site waits for a visit for as long as any of its fetches is wanted."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, case, func, or_, select
+
+from homepager.collection.freshness import Known, known_at
+from homepager.collection.properties import raise_edition
+from homepager.collection.schema import fetches, forgotten, pages, seeds, sites
+from homepager.collection.statements import AnyRow, batches, select_among, update_each, upsert
+from homepager.filtering.fetch import NEW_LINK, PAGE_CAP
+from homepager.filtering.urls import address_of
+
+
+def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool) -> None:
+    """A typed seed replaces what was remembered about it; one from --follow-out does not."""
+    upsert(connection, seeds, rows, replacing=("bare", "via", "options") if typed else ())
+    raise_edition(connection, "seeds_edition")
+
+
+def read_seeds(connection: Connection) -> list[AnyRow]:
+    return list(connection.execute(select(seeds)))
+
+
+def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
+    """Wants the URLs that are not known yet. Returns the sites that are new to the collection."""
+    by_address = {address_of(url): url for url in urls}
+    old = known_at(connection, by_address)
+    leads = [Known.of(url) for address, url in by_address.items() if address not in old]
+    barred = select_among(connection, select(forgotten), forgotten.c.key, {k.key for k in leads})
+    barred_keys = {row.key for row in barred}
+    leads = [lead for lead in leads if lead.key not in barred_keys]
+    rows = (
+        {"address": k.address, "site": k.site, "key": k.key, "url": k.url} | _WANTED for k in leads
+    )
+    upsert(connection, fetches, rows)
+    names = list(dict.fromkeys(lead.site for lead in leads))
+    met = {row.name for row in select_among(connection, select(sites.c.name), sites.c.name, names)}
+    new = [name for name in names if name not in met]
+    upsert(connection, sites, ({"name": name, "state": "waiting"} for name in new))
+    for batch in batches(met):
+        reopened = sites.update().where(sites.c.name.in_(batch), sites.c.state == "done")
+        connection.execute(reopened.values(state="waiting"))
+    return new
+
+
+def want_unfinished(connection: Connection) -> None:
+    """For a crawl that is run again: failures, dead sites, and what a page cap cut off."""
+    # While sites wait, this run only resumes the last, and must end as that would have.
+    if connection.scalar(select(sites.c.name).where(sites.c.state == "waiting").limit(1)) is None:
+        cut_off = (fetches.c.outcome == "left") & fetches.c.reason.in_([PAGE_CAP, NEW_LINK])
+        failed = (fetches.c.outcome == "failed") & fetches.c.segment.is_(None)
+        _want(connection, or_(cut_off, failed), rationed=False)
+    connection.execute(sites.update().where(sites.c.state == "dead").values(state="waiting"))
+
+
+def want_due(connection: Connection, now: float, everything: bool, budget: int | None) -> int:
+    """Wants the next round of a recrawl begun at `now`, and returns its size; 0 ends the recrawl.
+
+    With a budget, homepages and their lists come first, then new links, then the rest.
+    """
+    next_check = fetches.c.checked_at + (0 if everything else fetches.c.interval)
+    due = next_check < now
+    new_link = (fetches.c.outcome == "left") & (fetches.c.reason == NEW_LINK)
+    if budget is None:
+        return _want(connection, or_(due, new_link), rationed=False)
+    is_homepage = pages.c.verdict != "negative"
+    tier = case(
+        (pages.c.verdict == "positive", 0), (is_homepage, 1), (pages.c.homepages_linked > 0, 2)
+    )
+    joined = select(fetches.c.address).outerjoin(pages, pages.c.key == fetches.c.key)
+    lists_first = case((is_homepage, 0), else_=-pages.c.homepages_linked)
+    rounds = (
+        joined.where(due, tier.is_not(None), ~pages.c.gone).order_by(tier, lists_first, next_check),
+        joined.where(new_link).order_by(fetches.c.address),
+        joined.where(due).order_by(fetches.c.segment.is_(None), next_check),
+    )
+    for query in rounds:
+        chosen = fetches.c.address.in_(query.limit(budget).correlate(None))
+        if count := _want(connection, chosen, rationed=True):
+            return count
+    return 0
+
+
+def next_due(connection: Connection) -> float | None:
+    when: float | None = connection.scalar(
+        select(func.min(fetches.c.checked_at + fetches.c.interval))
+    )
+    return when
+
+
+def waiting_sites(connection: Connection) -> list[str]:
+    query = select(sites.c.name).where(sites.c.state == "waiting").order_by(sites.c.name)
+    return list(connection.scalars(query))
+
+
+def note_progress(connection: Connection, requests: Mapping[str, int]) -> None:
+    update_each(connection, sites, {site: {"in_progress": n} for site, n in requests.items()})
+
+
+def mark_dead(connection: Connection, site: str) -> None:
+    update_each(connection, sites, {site: {"state": "dead", "in_progress": 0}})
+
+
+_WANTED = {"outcome": "left", "wanted": True}
+
+
+def _want(connection: Connection, chosen: ColumnElement[bool], *, rationed: bool) -> int:
+    count = connection.execute(fetches.update().where(chosen).values(wanted=True)).rowcount
+    if count:
+        wanting = sites.update().where(sites.c.name.in_(select(fetches.c.site).where(fetches.c.wanted)))
+        connection.execute(wanting.values(state="waiting", rationed=rationed))
+    return count

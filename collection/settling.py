@@ -1,0 +1,160 @@
+"""Derives each page's final verdict from the model's, people's judgments, copies and documents.
+
+Every change of a verdict passes through `settle`, which keeps the feed and the counts in step.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+from sqlalchemy import Connection, select
+
+from homepager.collection.feed import Change, Listing, publish
+from homepager.collection.schema import judgments, pages, sites
+from homepager.collection.statements import AnyRow, select_among, update_each
+
+VERDICT_OF = {"yes": "positive", "no": "negative"}
+_BEST_FIRST = {"positive": 0, "uncertain": 1, "negative": 2}
+
+
+class _Derived(msgspec.Struct, frozen=True, gc=False):
+    verdict: str
+    decided_by: str
+    listed: bool
+    recheck: bool
+    copy_of: str | None = None
+    aliases: list[str] | None = None
+    members: list[str] | None = None
+
+
+class _Given(msgspec.Struct, frozen=True, gc=False):
+    key: str
+    site: str
+    url: str
+    spellings: list[str] | None
+    noindex: bool
+    gone: bool
+    model_verdict: str
+    model_decider: str
+    copy_hash: str | None
+    entry_key: str | None
+
+
+_WIDTH = len(_Given.__struct_fields__)
+_ROWS = select(*(pages.c[n] for n in _Given.__struct_fields__ + _Derived.__struct_fields__))
+
+
+def settle(
+    connection: Connection,
+    *,
+    keys: Iterable[str] = (),
+    site: str | None = None,
+    hashes: Iterable[str] = (),
+    changed: Collection[str] = (),
+    moved: Mapping[str, str] = {},
+) -> None:
+    """Settles pages by key, by site or by copy hash, and all that depend on them.
+
+    `changed` are keys whose text is new, and `moved` maps keys that are gone to their new URLs.
+    """
+    given, before = _load_related(connection, set(keys), site, set(hashes))
+    foreign = [page.key for page in given.values() if page.site != site]
+    after = _derive(given, latest_judgments(connection, site, foreign))
+    differing = {key: asdict(after[key]) for key in given if after[key] != before[key]}
+    update_each(connection, pages, differing)
+
+    changes: list[Change] = []
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for key in sorted(differing.keys() | (given.keys() & changed)):
+        page, was, now = given[key], _listing(before[key]), _listing(after[key])
+        if was or now:
+            changes.append(Change(key, page.url, page.copy_hash, was, now, key in changed))
+            counts[page.site][was or ""] -= 1
+            counts[page.site][now or ""] += 1
+    publish(connection, changes, moved)
+    for name, count in counts.items():
+        totals = {verdict: sites.c[verdict] + count[verdict] for verdict in ("positive", "uncertain")}
+        connection.execute(sites.update().where(sites.c.name == name).values(totals))
+
+
+def latest_judgments(
+    connection: Connection, site: str | None, keys: Iterable[str] = ()
+) -> dict[str, AnyRow]:
+    """For each page of the site, and each of the keys, that has any."""
+    rows = list(select_among(connection, select(judgments), judgments.c.key, keys))
+    if site is not None:
+        rows += connection.execute(select(judgments).where(judgments.c.site == site))
+    return {row.key: row for row in sorted(rows, key=lambda row: row.id)}
+
+
+def _listing(page: _Derived) -> Listing:
+    return page.verdict if page.listed and page.verdict != "negative" else None
+
+
+def _load_related(
+    connection: Connection, keys: set[str], site: str | None, hashes: set[str]
+) -> tuple[dict[str, _Given], dict[str, _Derived]]:
+    given: dict[str, _Given] = {}
+    derived: dict[str, _Derived] = {}
+    rows: list[Any] = list(connection.execute(_ROWS.where(pages.c.site == site))) if site else []
+    others = _ROWS.where(pages.c.site != site) if site else _ROWS
+    rows += select_among(connection, others, pages.c.key, keys)
+    rows += select_among(connection, others, pages.c.copy_hash, hashes)
+    while rows := [row for row in rows if row[0] not in given]:
+        found = {row[0]: _Given(*row[:_WIDTH]) for row in rows}
+        given |= found
+        derived |= {row[0]: _Derived(*row[_WIDTH:]) for row in rows}
+        new_hashes = {page.copy_hash for page in found.values() if page.copy_hash} - hashes
+        hashes |= new_hashes
+        # A document never leaves its site, so those of `site` are whole already.
+        foreign = [page for page in found.values() if page.site != site]
+        entries = {page.entry_key for page in foreign if page.entry_key} - given.keys()
+        rows = [
+            *select_among(connection, others, pages.c.copy_hash, new_hashes),
+            *select_among(connection, others, pages.c.key, entries),
+            *select_among(connection, others, pages.c.entry_key, [page.key for page in foreign]),
+        ]
+    return given, derived
+
+
+def _derive(given: dict[str, _Given], judged: dict[str, AnyRow]) -> dict[str, _Derived]:
+    copies: dict[str, list[_Given]] = defaultdict(list)
+    for page in given.values():
+        copies[page.copy_hash or page.key].append(page)
+
+    own: dict[str, _Derived] = {}
+    for group in copies.values():
+        answers = [judged[page.key] for page in group if page.key in judged]
+        latest = max(answers, key=lambda row: row.id) if answers else None
+        for page in group:
+            shown = not (page.gone or page.noindex)
+            if latest and latest.answer in VERDICT_OF:
+                own[page.key] = _Derived(VERDICT_OF[latest.answer], "person", shown, latest.outdated)
+            else:
+                own[page.key] = _Derived(page.model_verdict, page.model_decider, shown, False)
+
+    result = dict(own)
+    members: dict[str, list[str]] = defaultdict(list)
+    for page in given.values():
+        entry, mine = own.get(page.entry_key or ""), own[page.key]
+        stands_alone = mine.decided_by == "person" and mine.verdict == "positive"
+        if page.entry_key and entry and entry.verdict != "negative" and not stands_alone:
+            result[page.key] = replace(mine, verdict="negative")
+            if mine.listed:
+                members[page.entry_key].append(page.url)
+
+    for group in copies.values():
+        shown_pages = [page for page in group if result[page.key].listed]
+        shown_pages.sort(key=lambda p: (_BEST_FIRST[result[p.key].verdict], len(p.key), p.key))
+        for copy in shown_pages[1:]:
+            result[copy.key] = replace(result[copy.key], listed=False, copy_of=shown_pages[0].key)
+        for first in shown_pages[:1]:
+            urls = {url for p in shown_pages for url in (p.url, *(p.spellings or ()))} - {first.url}
+            is_homepage = result[first.key].verdict != "negative"
+            document = [first.url, *sorted(members[first.key])] if is_homepage else None
+            result[first.key] = replace(
+                result[first.key], aliases=sorted(urls) or None, members=document
+            )
+    return result

@@ -1,0 +1,48 @@
+"""What became of one URL. The crawler and `ingest` make these and the collection keeps them."""
+
+from typing import Literal
+
+import msgspec
+
+Outcome = Literal[
+    "page",
+    "unchanged",
+    "redirect",
+    # The server says that there is no such page.
+    "missing",
+    # Worth another try: no answer, or an error.
+    "failed",
+    # Not ours to keep: robots.txt, not HTML, or past a limit.
+    "skipped",
+    # Known, but not requested.
+    "left",
+]
+
+ROBOTS_FORBIDS = "forbidden by robots.txt"
+NOT_HTML = "not HTML"
+PAGE_CAP = "past the site's page cap"
+TRAP = "looks like a crawler trap"
+NEW_LINK = "waits for recrawl budget"
+
+
+class Stored(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Where a page's WARC record is."""
+
+    segment: str
+    start: int
+    length: int
+
+
+class Fetch(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """The crawl state stores this: only append fields."""
+
+    url: str
+    outcome: Outcome
+    at: float
+    reason: str = ""
+    location: str | None = None
+    stored: Stored | None = None
+    size: int = 0
+    etag: str | None = None
+    last_modified: str | None = None
+    text_hash: str | None = None
