@@ -1,6 +1,6 @@
 """Measures how well component pages are found, with folds by host, or rebuilds the link model.
 
-python -m benchmarks.documents [--rebuild] [CORPUS...]
+python -m benchmarks.documents [--rebuild] [--verdicts] [CORPUS...]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import hashlib
 import time
 import zlib
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,16 +21,25 @@ from homepager.classify.documents.clustering import JOINING_CHANCE
 from homepager.classify.documents.features import read_links, row_of
 from homepager.classify.documents.links import Links
 from homepager.classify.documents.training import Examples, LabelledSite, examples_of, train
-from homepager.corpus import load_corpus
+from homepager.classify.sample import Sample
+from homepager.classify.training import Recipe, train_model
+from homepager.classify.verdicts import classify_site
+from homepager.corpus import labelled_sites as classifier_sites
+from homepager.corpus import load_corpus, page_labels
 from homepager.filtering.decision import Decision
 from homepager.filtering.graph import DEEPEST
-from homepager.labels import by_key
+from homepager.filtering.rough import rough_scores
 from homepager.settings.profile import load_profile
 
 CORPORA = [Path("../shared/corpora/modern-en"), Path("../shared/corpora/modern-ja")]
 FOLDS = 5
 HOMEPAGE = Decision("positive", "model", 0, 1, 1)
 OTHER = Decision("negative", "model", 0, 0, 0)
+SELECTIONS = {
+    "positive": lambda decision: decision.verdict == "positive",
+    "probability over 0.5": lambda decision: (decision.probability or 0) > 0.5,
+    "positive or uncertain": lambda decision: decision.verdict != "negative",
+}
 
 
 def fold_of(host):
@@ -43,10 +53,8 @@ def is_unseen(host):
 
 def labelled_sites(corpus):
     """Each site with its known entries, and the numbers of the pages that are scored."""
-    labels = by_key(corpus.labels)
-    for site in corpus.sites:
-        known = {n: labels[key] for n, key in enumerate(site.keys) if key in labels}
-        scored = [n for n, label in known.items() if label.positive is not None]
+    for site, known in zip(corpus.sites, page_labels(corpus), strict=True):
+        scored = list(known)
         entry_of = {
             n: n if known[n].positive else site.number_of[known[n].columns["entry"]]
             for n in scored
@@ -155,6 +163,41 @@ def measure(sites):
     return models
 
 
+def held_out_decisions(corpora):
+    """For each site, the verdicts of a classifier trained on the other folds' hosts."""
+    profile = load_profile()
+    sample = Sample([each for corpus in corpora for each in classifier_sites(corpus)], profile)
+    models = [
+        train_model(
+            sample, Recipe(), sample.by_page([fold_of(s.site.name) != fold for s in sample.sites])
+        )
+        for fold in range(FOLDS)
+    ]
+
+    def decide(site):
+        model = models[fold_of(site.name)]
+        return classify_site(model, site, rough_scores(site, model.rough, profile))
+
+    return decide
+
+
+def measure_verdicts(name, rows, decide, models):
+    """What leaving components out of the exports does, when no homepage is known beforehand."""
+    chosen, components = defaultdict(Counter), Counter()
+    for labelled, scored in rows:
+        site, decisions = labelled.site, decide(labelled.site)
+        entries = partition(site, decisions, models[fold_of(site.name)])
+        components.update(count_components(labelled, scored, decisions, entries))
+        for page, (selection, is_chosen) in product(scored, SELECTIONS.items()):
+            true = labelled.entry_of.get(page) == page
+            for rule, exported in (("before", True), ("after", entries[page] == page)):
+                given = exported and is_chosen(decisions[page])
+                chosen[selection, rule].update(given=given, true=true, right=given and true)
+    print(f"{name:10} {'components':29} {figures(components)}")
+    for (selection, rule), counts in chosen.items():
+        print(f"{name:10} {selection:22} {rule:6} {figures(counts)}")
+
+
 def time_partition(name, rows):
     """Run first, while no cache is warm. The rough filter has already paid for the graph."""
     inputs = [(each.site, labels_as_decisions(each)) for each, _ in rows]
@@ -169,6 +212,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", type=Path, default=CORPORA)
     parser.add_argument("--rebuild", action="store_true", help="train on every host and save")
+    parser.add_argument("--verdicts", action="store_true", help="also with held-out verdicts")
     arguments = parser.parse_args()
     corpora = [load_corpus(folder, load_profile()) for folder in arguments.corpora]
     sites = {corpus.name: list(labelled_sites(corpus)) for corpus in corpora}
@@ -178,7 +222,11 @@ def main():
         return
     for name, rows in sites.items():
         time_partition(name, rows)
-    measure(sites)
+    models = measure(sites)
+    if arguments.verdicts:
+        decide = held_out_decisions(corpora)
+        for name, rows in sites.items():
+            measure_verdicts(name, rows, decide, models)
 
 
 if __name__ == "__main__":

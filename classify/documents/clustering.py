@@ -55,10 +55,14 @@ def _strong_links(site: Site, decisions: Sequence[Decision], model: LinkModel) -
 
 
 def _may_own(entry: Decision, part: Decision) -> bool:
-    """A part is not exported, so a possible homepage may vanish only into an accepted one."""
+    """A part is not exported, so a possible homepage may only join a likelier one."""
     if part.verdict == "negative":
         return True
-    return entry.verdict == "positive" and part.decided_by != "person"
+    if part.decided_by == "person":
+        return False
+    if entry.verdict == "positive":
+        return True
+    return part.verdict == "uncertain" and _is_likely(entry) and entry.rank > part.rank
 
 
 def _is_likely(decision: Decision) -> bool:

@@ -11,6 +11,7 @@ from tests.documents.invented import html, site_of_pages
 
 POSITIVE = Decision("positive", "model", 8, 0.99, 0.99)
 UNCERTAIN = Decision("uncertain", "model", 8, 0.6, 0.6)
+UNLIKELY = Decision("uncertain", "model", 8, 0.2, 0.2)
 NEGATIVE = Decision("negative", "model", 8, 0.01, 0.01)
 JUDGED_POSITIVE = Decision("positive", "person", 8, 0.2, 0.2)
 JUDGED_NEGATIVE = Decision("negative", "person", 8, 0.99, 0.99)
@@ -115,12 +116,14 @@ def test_frames_and_their_sections_belong_to_the_frameset():
         (JUDGED_POSITIVE, POSITIVE, "/~mira/"),
         (POSITIVE, JUDGED_NEGATIVE, "/~mira/"),
         (POSITIVE, JUDGED_POSITIVE, "/~mira/cv.html"),
+        (UNCERTAIN, UNLIKELY, "/~mira/"),
+        (UNLIKELY, UNCERTAIN, "/~mira/cv.html"),
         (UNCERTAIN, POSITIVE, "/~mira/cv.html"),
         (NEGATIVE, UNCERTAIN, "/~mira/cv.html"),
         (JUDGED_NEGATIVE, POSITIVE, "/~mira/cv.html"),
     ],
 )
-def test_a_possible_homepage_joins_only_an_accepted_one(home, cv, entry):
+def test_a_possible_homepage_joins_only_a_likelier_one(home, cv, entry):
     found = entries(homepage("/~mira/", PEOPLE[0]), {"/~mira/": home, "/~mira/cv.html": cv})
     assert found["/~mira/cv.html"] == entry
 
@@ -147,7 +150,9 @@ def test_a_translation_is_a_document_of_its_own(model, verdict, anchor):
 
 PATHS = [f + n for f in ("/", "/a/", "/a/b/", "/c/") for n in ("", "cv.html", "x.html", "p?q=1")]
 ANCHORS = st.sampled_from(["", "CV", "Home", "Research", "English", *PEOPLE[:2]])
-DECISIONS = st.sampled_from([POSITIVE, UNCERTAIN, NEGATIVE, JUDGED_POSITIVE, JUDGED_NEGATIVE])
+DECISIONS = st.sampled_from(
+    [POSITIVE, UNCERTAIN, UNLIKELY, NEGATIVE, JUDGED_POSITIVE, JUDGED_NEGATIVE]
+)
 PAGES = st.tuples(ANCHORS, st.dictionaries(st.sampled_from(PATHS), ANCHORS), DECISIONS)
 
 
@@ -164,4 +169,6 @@ def test_any_site_is_partitioned_safely_whatever_the_order_of_arrival(drawn, mod
         assert found[entry] == entry
         if entry != path and decided[path].verdict != "negative":
             assert decided[path] != JUDGED_POSITIVE
-            assert decided[entry].verdict == "positive"
+            assert decided[entry].verdict == "positive" or (
+                (decided[entry], decided[path]) == (UNCERTAIN, UNLIKELY)
+            )
