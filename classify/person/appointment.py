@@ -25,7 +25,9 @@ _UNFINISHED = (" at", " the", " in", " of", " a", " an", " by", " with")
 # From here on a page speaks of the past, or of other people.
 _ELSEWHERE = re.compile(
     r"\b(?:(?:19|20)\d\d(?!\d)|advis|supervis|former|previous|prior\b|before|received|obtained"
-    r"|earned|completed|graduated|was\b|work(?:ing)? with|degree|education:?$|news$)"
+    r"|earned|completed|graduat(?:ed|ing|e of)|studied|hold(?:s|ing)? (?:an?|cert)|gave\b|was\b"
+    r"|ha(?:s|ve) an? (?:ph\.? ?d|[bm]\.?[as]|bachelor|master)|visiting from|work(?:ing)? with"
+    r"|degree|education:?$|news$)"
     r"|^(?:ph\.? ?d|[bm]\.?[as]c?)\.?(?:,|$| from| in)|[学職経略] ?歴|卒業|修了|指導|出身"
 )
 

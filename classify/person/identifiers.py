@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from homepager.classify.person.matching import is_japanese, same_name
 from homepager.classify.person.names import names_in
@@ -18,7 +19,7 @@ _SERVICES = {
     r"(?:d/r/|r/|search/\?qm=))(\d{8})(?!\d)",
 }
 _PATTERNS = {name: re.compile(rf"https?://(?:www\.)?{url}") for name, url in _SERVICES.items()}
-SERVICE_HINT = re.compile(r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac")
+_SERVICE_HINT = re.compile(r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac")
 _SERVICE_NAME = re.compile(
     r"orcid|scholar|google|dblp|research ?map|kaken|科研|研究者|リサーチ", re.I
 )
@@ -29,6 +30,12 @@ _SERVICE_LABEL = re.compile(
     re.I,
 )
 _PAGES_OF_A_TEMPLATE = 3
+
+
+# A menu brings the same URLs on every page.
+@lru_cache(maxsize=2**12)
+def is_at_a_service(url: str) -> bool:
+    return bool(_SERVICE_HINT.search(url))
 
 
 def identifier_in(url: str) -> tuple[str, str] | None:
@@ -53,7 +60,7 @@ def has_orcid_checksum(orcid: str) -> bool:
 def service_links(site: Site, page: int, names: list[str]) -> Iterator[tuple[str, str]]:
     """The page's links to services, as (URL, anchor text), less those of the site's template."""
     for url, anchor in zip(site.pages[page].links, site.pages[page].anchors, strict=True):
-        if SERVICE_HINT.search(url) and not _is_the_sites(site, page, url, names):
+        if is_at_a_service(url) and not _is_the_sites(site, page, url, names):
             yield url, anchor
 
 

@@ -8,11 +8,12 @@ _NOT_PROPER = (
 )
 _PROPER = rf"(?!(?:{_NOT_PROPER})\b)[A-ZÀ-Þ][\w&'’-]*"
 _CAMPUS = r"(?:San |Santa |Los )?[A-Z][a-z]+"
-# Words before "University of" are left out, as they are often a subject's or a person's.
+# Words before "University of" are often a subject's or a person's, unless "at" leads them.
 _FORMS = re.compile(
     rf"University of California(?:(?:,| at| -)? {_CAMPUS})?"
     rf"|(?:{_PROPER} ){{1,4}}(?:University|Institute) of "
     r"(?:\w+ (?:and|&) )?(?:Technology|Science)\b"
+    rf"|(?:(?<=\bat )|(?<=\bat the ))(?:{_PROPER} ){{1,2}}University of(?: {_PROPER}){{1,3}}"
     r"|(?:(?:National|Technical|City|State|Chinese|Free|Medical) )?"
     rf"University (?:of(?: the)?|College)(?: {_PROPER}){{1,3}}"
     rf"|(?:{_PROPER} ){{1,4}}(?:University|College(?: London)?)\b(?! of| College| Press)"
@@ -23,7 +24,8 @@ _FORMS = re.compile(
 _HINT = re.compile("Universi|Institute|College|UC |ETH|EPFL|KAIST|RIKEN|MIT")
 _JAPANESE = re.compile(
     r"(?<![A-Za-zァ-ヺー々\u3400-\u9fff])(?:(?:国立|公立)大学法人|国立研究開発法人)?"
-    r"(?!連合|[同本当]大学)([A-Zァ-ヺー々\u3400-\u9fff]{2,14}?"
+    # Hiragana are particles, but for those in two universities' names.
+    r"(?!連合|[同本当]大学)((?:お茶の|公立はこだて)?[A-Zァ-ヺー々\u3400-\u9fff]{2,14}?"
     r"(?:大学院大学|大学校?|高等専門学校|研究所|研究機構|天文台))"
 )
 

@@ -1,9 +1,10 @@
 """Links that a page offers as the same person's personal site or official profile."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
-from homepager.classify.person.identifiers import SERVICE_HINT
+from homepager.classify.person.identifiers import is_at_a_service
 from homepager.classify.person.names import plain_words
 from homepager.classify.person.translations import is_above, is_file
 from homepager.filtering.site import Site
@@ -52,9 +53,10 @@ def find_own_sites(site: Site, entry: int, names: list[str], opening: list[str])
     return offered
 
 
+@lru_cache(maxsize=2**12)
 def _label_of(text: str) -> re.Match[str] | None:
     return _LABEL.fullmatch(text) if 0 < len(text) <= 40 else None
 
 
 def _could_be_homepage(url: str) -> bool:
-    return not (SERVICE_HINT.search(url) or _NOT_A_HOMEPAGE.search(site_of(url)) or is_file(url))
+    return not (is_at_a_service(url) or _NOT_A_HOMEPAGE.search(site_of(url)) or is_file(url))

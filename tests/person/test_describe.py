@@ -102,11 +102,29 @@ def test_the_affiliation_comes_from_an_upper_page_and_not_from_the_degree():
         "My advisor is a Professor at Southfen University.",
         "2011-2014 Postdoc, Southfen University",
         "Professor Lindqvist",
+        "Wen is a graduate of Southfen University.",
+        "Wen holds a Ph.D. from Southfen University.",
+        "Wen has a B.A. from Southfen College.",
+        "Studied at Southfen University",
+        "Gave a talk at Southfen University",
     ],
 )
 def test_the_past_and_other_people_give_no_fields(text):
     person = person_of(html("Wen Qiao", f"<h1>Wen Qiao</h1><p>{text}</p>"))
     assert (person.position, person.affiliation) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "affiliation"),
+    [
+        ("Lecturer at Harlow University of Northmere", "Harlow University of Northmere"),
+        ("Lecturer, Marine Biology University of Northmere", "University of Northmere"),
+        ("お茶の水女子大学 理学部 講師", "お茶の水女子大学"),
+        ("講師として北浜大学に勤務", "北浜大学"),
+    ],
+)
+def test_an_institutions_name_is_given_whole_and_alone(text, affiliation):
+    assert person_of(html("Wen Qiao", f"<h1>Wen Qiao</h1><p>{text}</p>")).affiliation == affiliation
 
 
 def test_a_role_inside_the_heading_is_not_part_of_the_name():
