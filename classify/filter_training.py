@@ -32,6 +32,6 @@ def _fit(sample: Sample, training: Mask) -> tuple[float, ...]:
     hosts, positive = sample.host[training], sample.positive[training]
     # A large site's many pages of one template count for less than as many separate sites.
     alike = 2 * hosts + positive
-    importance = np.bincount(alike)[alike] ** -0.5
+    importance: Floats = np.bincount(alike)[alike].astype(np.float64) ** -0.5
     importance /= np.bincount(positive, importance)[positive.astype(int)] / (len(hosts) / 2)
     return fit_logistic(sample.rough_evidence[training], positive, _PENALTY, importance)

@@ -33,14 +33,14 @@ def require_hosts(sample: Sample, among: Mask) -> None:
     """Whichever fold is held out, the rest must be able to train a classifier."""
     folds = split(sample, among)
     rests = [among & sample.labelled & ~fold for fold in folds]
-    lacking = {
+    lacking: dict[str, int] = {
         "labelled pages": LEAST_HOSTS - min(len(np.unique(sample.host[rest])) for rest in rests),
         "positive pages": max(not sample.positive[rest].any() for rest in rests),
-        "negative pages": max(sample.positive[rest].all() for rest in rests),
+        "negative pages": max(bool(sample.positive[rest].all()) for rest in rests),
         "pages that are not always trained on": 2 - len(folds),
     }
     kind = max(lacking, key=lacking.__getitem__)
-    if (more := int(lacking[kind])) > 0:
+    if (more := lacking[kind]) > 0:
         raise HomepagerError(
             "Thresholds need hosts that the classifier was not trained on: "
             f"add {kind} from at least {more} more {'host' if more == 1 else 'hosts'}."

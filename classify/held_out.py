@@ -36,7 +36,8 @@ class HeldOut(msgspec.Struct, frozen=True):
         """None for a PGM that training did not record."""
         if rough.weights:
             return unpack(self.rough["learned"])
-        same = (name for name in NAMED_PGMS if parse_pgms(name) == parse_pgms(rough.pgm))
+        names = sorted(self.rough.keys() - {"learned"})
+        same = (name for name in names if parse_pgms(name) == parse_pgms(rough.pgm))
         return next((unpack(self.rough[name]) for name in same), None)
 
     def scores(self, rough: RoughFilter) -> Scores:

@@ -152,7 +152,7 @@ def _is_whole(model: Model) -> bool:
     return (
         all(stage.is_whole for stage in (model.screen, model.final) if stage)
         and {len(model.rough.weights), len(model.learned_filter.weights)} <= {0, columns}
-        and held.rough.keys() == {"learned", *NAMED_PGMS}
+        and held.rough.keys() >= {"learned", *NAMED_PGMS}
         and len(held.final) == len(model.final.classifiers)
         and len({*map(len, (held.labels, held.screen, *held.final, *held.rough.values()))}) == 1
     )

@@ -15,7 +15,7 @@ from homepager.classify.sources import SOURCES
 from homepager.classify.stage import Floats, Mask
 from homepager.classify.vectors import presence_matrix
 from homepager.filtering.graph import Indices, Pairs
-from homepager.filtering.rough import RoughFilter, bit_counts, evidence, own_bits
+from homepager.filtering.rough import RoughFilter, bit_counts, evidence
 from homepager.filtering.site import Site
 from homepager.settings.profile import Profile
 
@@ -45,7 +45,7 @@ class Sample:
     def __init__(self, sites: Sequence[LabelledSite], profile: Profile) -> None:
         self.sites = [each for each in sites if each.labels]
         self.profile = profile
-        self._readings = [Reading(each.site) for each in self.sites]
+        self.readings = [Reading(each.site) for each in self.sites]
         self._sizes = [len(each.site.pages) for each in self.sites]
         self.starts: list[int] = np.cumsum([0, *self._sizes]).tolist()
         self.size = self.starts[-1]
@@ -67,7 +67,7 @@ class Sample:
         if source not in self._terms:
             rows = [
                 set(SOURCES[source](reading, number))
-                for reading, size in zip(self._readings, self._sizes, strict=True)
+                for reading, size in zip(self.readings, self._sizes, strict=True)
                 for number in range(size)
             ]
             terms = sorted(set().union(*rows))
@@ -78,13 +78,13 @@ class Sample:
 
     def group(self, group: Group, skips_menus: bool) -> Pairs:
         if (group, skips_menus) not in self._groups:
-            pairs = [reading.group(group, skips_menus) for reading in self._readings]
+            pairs = [reading.group(group, skips_menus) for reading in self.readings]
             self._groups[group, skips_menus] = self._joined_pairs(pairs)
         return self._groups[group, skips_menus]
 
     @cached_property
     def relations(self) -> Relations:
-        each = [relations_in(reading) for reading in self._readings]
+        each = [relations_in(reading) for reading in self.readings]
         return Relations(
             self._joined(site.siblings for site in each),
             self._joined(site.namesakes for site in each),
@@ -101,11 +101,11 @@ class Sample:
     @cached_property
     def bit_counts(self) -> dict[str, Floats]:
         """The thesis's rough score under each named PGM."""
-        own = [(each.site, own_bits(each.site)) for each in self.sites]
-        return {
-            pgm: np.concatenate([bit_counts(*each, pgm, self.profile) for each in own], dtype=float)
-            for pgm in NAMED_PGMS
-        }
+        return {pgm: self.bit_counts_by(pgm) for pgm in NAMED_PGMS}
+
+    def bit_counts_by(self, pgm: str) -> Floats:
+        counts = [bit_counts(each.site, pgm, self.profile) for each in self.sites]
+        return np.concatenate(counts, dtype=np.float64)
 
     def _numbered(self, names: list[str]) -> Indices:
         numbers = np.unique(np.array(names, dtype=str), return_inverse=True)[1]

@@ -18,13 +18,21 @@ def pages_to_show(share: float) -> int:
 
 def require_labels(positive: Mask, target: Target) -> None:
     """`positive` holds the labels that thresholds will be set on."""
-    positives, negatives = int(positive.sum()), int((~positive).sum())
     needed = max(LEAST_OF_A_CLASS, pages_to_show(target.precision), pages_to_show(target.recall))
+    _require(positive, needed, describe(target))
+
+
+def require_both_classes(positive: Mask) -> None:
+    _require(positive, LEAST_OF_A_CLASS, "a test of significance")
+
+
+def _require(positive: Mask, needed: int, purpose: str) -> None:
+    positives, negatives = int(positive.sum()), int((~positive).sum())
     lacking = {"positive": needed - positives, "negative": LEAST_OF_A_CLASS - negatives}
     if wanted := [f"{count:,} more {kind}" for kind, count in lacking.items() if count > 0]:
         raise HomepagerError(
             f"{positives:,} positive and {negatives:,} negative labels cannot support "
-            f"{describe(target)}: label at least {' and '.join(wanted)} pages."
+            f"{purpose}: label at least {' and '.join(wanted)} pages."
         )
 
 

@@ -95,4 +95,5 @@ def sweep(scores: Floats, positive: Mask) -> tuple[Floats, Floats, Floats]:
     order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
     ordered = scores[order]
     ends = np.flatnonzero(ordered != np.append(ordered[1:], np.nan))
-    return ordered[ends], np.cumsum(positive[order], dtype=np.float64)[ends], ends + 1.0
+    hits = np.cumsum(positive[order], dtype=np.float64)
+    return ordered[ends], hits[ends], (ends + 1).astype(np.float64)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from homepager.filtering.page import Page
-from homepager.filtering.pgm import Bits, parse_pgms, propagate
+from homepager.filtering.pgm import parse_pgms, propagate
 from homepager.filtering.site import Site
 from homepager.settings.profile import Profile
 
@@ -43,15 +43,12 @@ def rough_scores(site: Site, rough: RoughFilter, profile: Profile) -> RoughScore
         weights = np.array(rough.weights, dtype=np.float32)
         scores = (evidence(site, rough.pgm, profile) * weights).sum(axis=1)
     else:
-        scores = bit_counts(site, own_bits(site), rough.pgm, profile)
+        scores = bit_counts(site, rough.pgm, profile)
     return RoughScores(scores, scores >= rough.threshold)
 
 
-def own_bits(site: Site) -> Bits:
-    return np.array([page.bits for page in site.pages], dtype=np.uint32)
-
-
-def bit_counts(site: Site, own: Bits, pgm: str, profile: Profile) -> NDArray[np.float32]:
+def bit_counts(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
+    own = np.array([page.bits for page in site.pages], dtype=np.uint32)
     merged = propagate(site.graph, own, parse_pgms(pgm), profile.organisation_bits)
     return np.bitwise_count(merged).astype(np.float32)
 

@@ -1,7 +1,7 @@
 """A corpus on disk: a folder with WARC files and labels.csv."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from homepager.crawler.capture import Capture
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site, build_sites
+from homepager.filtering.text import fold
 from homepager.labels import Label, by_key, read_labels
 from homepager.settings.errors import HomepagerError, PageLimitError
 from homepager.settings.profile import Profile
@@ -40,6 +41,35 @@ def load_corpus(folder: Path, profile: Profile, positive: Collection[str] | None
     return Corpus(folder.resolve().name, build_sites(pages), labels)
 
 
+def load_sites(
+    folders: Sequence[Path],
+    profile: Profile,
+    positive: Collection[str] | None = None,
+    column: str | None = None,
+    always_train: Collection[str] = (),
+) -> list[LabelledSite]:
+    """The labelled sites of all the corpora. A name that matches nothing is taken for a slip."""
+    folders = list({folder.resolve(): folder for folder in folders}.values())
+    corpora = [load_corpus(folder, profile, positive) for folder in folders]
+    values = {fold(v) for corpus in corpora for row in corpus.labels for v in row.columns.values()}
+    for word in positive or ():
+        if corpora and fold(word) not in values:
+            raise HomepagerError(f"No page has the label '{word}' that --positive names.")
+    values |= {fold(corpus.name) for corpus in corpora}
+    values |= {site.name for corpus in corpora for site in corpus.sites}
+    for word in always_train:
+        if fold(word) not in values:
+            raise HomepagerError(
+                f"--always-train {word} is no corpus, host or value in labels.csv."
+            )
+    sites = []
+    for corpus in corpora:
+        if not (found := labelled_sites(corpus, column, always_train)):
+            raise HomepagerError(f"labels.csv of {corpus.name} labels no page of its WARC files.")
+        sites += found
+    return sites
+
+
 def labelled_sites(
     corpus: Corpus, column: str | None = None, always_train: Collection[str] = ()
 ) -> list[LabelledSite]:
@@ -49,22 +79,19 @@ def labelled_sites(
     """
     if column and not all(column.lower() in label.columns for label in corpus.labels):
         raise HomepagerError(f"labels.csv of {corpus.name} has no column '{column}' in every row.")
+    names = set(map(fold, always_train))
     sites = []
     for site, labels in zip(corpus.sites, page_labels(corpus), strict=True):
         if not labels:
             continue
         units = Counter(label.columns[column.lower()] for label in labels.values() if column)
-        marked = sum(
-            any(v in always_train for v in row.columns.values()) for row in labels.values()
-        )
+        marked = sum(bool(names & set(map(fold, row.columns.values()))) for row in labels.values())
         sites.append(
             LabelledSite(
                 site,
                 {number: bool(label.positive) for number, label in labels.items()},
                 max(sorted(units), key=units.__getitem__, default=""),
-                corpus.name in always_train
-                or site.name in always_train
-                or marked > len(labels) / 2,
+                fold(corpus.name) in names or site.name in names or marked > len(labels) / 2,
             )
         )
     return sites
