@@ -8,7 +8,6 @@ import hashlib
 import time
 import zlib
 from collections import Counter, defaultdict
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -115,12 +114,12 @@ def plain_method(links, decisions, model):
     return [entry[cluster] for cluster in clusters]
 
 
-def count_components(labelled, scored, decisions, entries):
+def count_components(labelled, scored, entries, is_homepage):
     """A page counts as found only if it is given to the very homepage that its label names."""
     counts = Counter()
     for page in scored:
         entry, true_entry = entries[page], labelled.entry_of.get(page, page)
-        given = entry != page and decisions[entry].verdict != "negative"
+        given = entry != page and is_homepage[entry]
         counts.update(given=given, true=true_entry != page, right=given and entry == true_entry)
     return counts
 
@@ -148,13 +147,13 @@ def measure(sites):
         totals = defaultdict(Counter)
         for labelled, scored in rows:
             site, decisions = labelled.site, labels_as_decisions(labelled)
-            fold = fold_of(site.name)
+            fold, is_homepage = fold_of(site.name), [each is HOMEPAGE for each in decisions]
             for method, entries in {
                 "directory rule": directory_rule(site, decisions),
                 "plain method": plain_method(links[id(labelled)], decisions, plain[fold]),
                 "partition": partition(site, decisions, models[fold]),
             }.items():
-                counts = count_components(labelled, scored, decisions, entries)
+                counts = count_components(labelled, scored, entries, is_homepage)
                 totals[method, "all hosts"].update(counts)
                 if is_unseen(site.name):
                     totals[method, "unseen hosts"].update(counts)
@@ -183,19 +182,22 @@ def held_out_decisions(corpora):
 
 def measure_verdicts(name, rows, decide, models):
     """What leaving components out of the exports does, when no homepage is known beforehand."""
-    chosen, components = defaultdict(Counter), Counter()
+    totals = defaultdict(Counter)
     for labelled, scored in rows:
         site, decisions = labelled.site, decide(labelled.site)
         entries = partition(site, decisions, models[fold_of(site.name)])
-        components.update(count_components(labelled, scored, decisions, entries))
-        for page, (selection, is_chosen) in product(scored, SELECTIONS.items()):
-            true = labelled.entry_of.get(page) == page
-            for rule, exported in (("before", True), ("after", entries[page] == page)):
-                given = exported and is_chosen(decisions[page])
-                chosen[selection, rule].update(given=given, true=true, right=given and true)
-    print(f"{name:10} {'components':29} {figures(components)}")
-    for (selection, rule), counts in chosen.items():
-        print(f"{name:10} {selection:22} {rule:6} {figures(counts)}")
+        true = {page for page in scored if labelled.entry_of.get(page) == page}
+        for selection, is_chosen in SELECTIONS.items():
+            chosen = list(map(is_chosen, decisions))
+            before = {page for page in scored if chosen[page]}
+            after = {page for page in before if entries[page] == page}
+            for rule, given in (("before", before), ("after", after)):
+                counts = totals[selection, f"homepages {rule}"]
+                counts.update(given=len(given), true=len(true), right=len(given & true))
+            components = count_components(labelled, scored, entries, chosen)
+            totals[selection, "their components"].update(components)
+    for (selection, pages), counts in totals.items():
+        print(f"{name:10} {selection:22} {pages:17} {figures(counts)}")
 
 
 def time_partition(name, rows):

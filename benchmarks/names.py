@@ -1,16 +1,17 @@
-"""Scores the names given for 100 random homepages of each corpus, and times `describe`.
+"""Scores the fields given for 100 random homepages of each corpus, and times `describe`.
 
 python -m benchmarks.names           the figures
-python -m benchmarks.names --show    each name beside the top of its page, for judging
+python -m benchmarks.names --show    each record beside the top of its page, for judging
 
-name_verdicts.csv is model-labelled. It holds for the names that the extractor gave when it was
-judged, so `--show` and judge again after a change to classify/person.
+name_verdicts.csv is model-labelled. Its checksums tie each verdict to the values that were judged.
+After a change to those, choose a new SEED and judge the new sample.
 """
 
 import argparse
 import csv
 import random
 import time
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -23,8 +24,9 @@ from homepager.settings.profile import load_profile
 
 VERDICTS = Path(__file__).with_name("name_verdicts.csv")
 SAMPLE = 100
-SEED = 7
-FIELDS = ("name", "name_ja", "name_latin", "position", "affiliation", "identifiers", "own_sites")
+SEED = 8
+JUDGED = ("name", "position", "affiliation")
+FIELDS = (*JUDGED, "name_ja", "name_latin", "identifiers", "own_sites")
 
 
 def describe_homepages(corpus):
@@ -44,11 +46,34 @@ def describe_homepages(corpus):
     return described, seconds
 
 
+def draw(described):
+    return sorted(random.Random(SEED).sample(described, SAMPLE), key=lambda row: row[1].url)
+
+
+def judged_values(person):
+    return person.name_ja, person.name_latin, person.position, person.affiliation
+
+
+def checksum(person):
+    return f"{zlib.crc32(repr(judged_values(person)).encode()):08x}"
+
+
 def show(page, person):
-    forms = " / ".join(filter(None, (person.name_ja, person.name_latin)))
-    headings = [text[:40] for _, text in page.headings[:2]]
-    lines = [line[:30] for line in page.lines if line not in page.menu_lines][:3]
-    print(page.url, f"=> {forms or None} <=", page.title[:50], headings, lines)
+    text = " / ".join(line for line in page.lines if line not in page.menu_lines)
+    print(page.url, checksum(person), judged_values(person))
+    print(f"  {page.title} // {text[:600]}")
+
+
+def score(name, drawn):
+    with VERDICTS.open(encoding="utf-8") as file:
+        verdicts = {(row["url"], row["checksum"]): row for row in csv.DictReader(file)}
+    rows = [verdicts.get((page.url, checksum(person))) for _, page, person in drawn]
+    if None in rows:
+        raise SystemExit(f"{VERDICTS.name} is out of date: draw and judge a new sample.")
+    print(f"{name}: {SAMPLE} homepages on {len({site.name for site, _, _ in drawn})} hosts")
+    for field in JUDGED:
+        counts = Counter(row[field] for row in rows)
+        print(f"  {field}: {counts['right'] + counts['wrong']} given, {counts['right']} right")
 
 
 def main():
@@ -57,19 +82,11 @@ def main():
     arguments = parser.parse_args()
     for folder in CORPORA:
         described, seconds = describe_homepages(load_corpus(folder, load_profile()))
-        drawn = sorted(random.Random(SEED).sample(described, SAMPLE), key=lambda row: row[1].url)
         if arguments.show:
-            for _, page, person in drawn:
+            for _, page, person in draw(described):
                 show(page, person)
             continue
-        with VERDICTS.open(encoding="utf-8") as file:
-            verdicts = {row["url"]: row["verdict"] for row in csv.DictReader(file)}
-        if any((verdicts[page.url] == "none") != (not who.name) for _, page, who in drawn):
-            raise SystemExit(f"{VERDICTS.name} is out of date: judge the names again.")
-        counts = Counter(verdicts[page.url] for _, page, _ in drawn)
-        named = counts["right"] + counts["wrong"]
-        hosts = len({site.name for site, _, _ in drawn})
-        print(f"{folder.name}: {named} of {SAMPLE} named, {counts['right']} right, {hosts} hosts")
+        score(folder.name, draw(described))
         filled = {f: sum(bool(getattr(who, f)) for _, _, who in described) for f in FIELDS}
         print(f"  filled, of {len(described)} homepages: {filled}")
         print(f"  {seconds / len(described) * 1000:.2f} ms of CPU per homepage")
