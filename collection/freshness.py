@@ -58,8 +58,9 @@ def revise(known: Known, fetch: Fetch) -> Known:
     if fetch.at == known.checked_at:
         return known
     if fetch.outcome == "left":
-        never_requested = known.checked_at is None
-        return replace(known, wanted=False, reason=fetch.reason if never_requested else known.reason)
+        if known.checked_at is None:
+            return replace(known, wanted=False, reason=fetch.reason)
+        return replace(known, wanted=False, checked_at=fetch.at)
     interval = known.interval or FIRST_INTERVAL
     now = replace(
         known, outcome=fetch.outcome, wanted=False, reason=fetch.reason, checked_at=fetch.at

@@ -16,11 +16,22 @@ from homepager.filtering.urls import address_of
 def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool) -> None:
     """A typed seed replaces what was remembered about it; one from --follow-out does not."""
     upsert(connection, seeds, rows, replacing=("bare", "via", "options") if typed else ())
-    raise_edition(connection, "seeds_edition")
+    if typed:
+        raise_edition(connection, "seeds_edition")
 
 
-def read_seeds(connection: Connection) -> list[AnyRow]:
-    return list(connection.execute(select(seeds)))
+def typed_seeds(connection: Connection) -> list[AnyRow]:
+    return list(connection.execute(select(seeds).where(seeds.c.via.is_(None))))
+
+
+def followed_seeds(connection: Connection, site: str) -> list[AnyRow]:
+    query = select(seeds).where(seeds.c.site == site, seeds.c.via.is_not(None))
+    return list(connection.execute(query))
+
+
+def wanted_urls(connection: Connection, site: str) -> list[str]:
+    query = select(fetches.c.url).where(fetches.c.site == site, fetches.c.wanted)
+    return sorted(connection.scalars(query))
 
 
 def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
@@ -61,8 +72,9 @@ def want_due(connection: Connection, now: float, everything: bool, budget: int |
     With a budget, homepages and their lists come first, then new links, then the rest.
     """
     next_check = fetches.c.checked_at + (0 if everything else fetches.c.interval)
-    due = next_check < now
-    new_link = (fetches.c.outcome == "left") & (fetches.c.reason == NEW_LINK)
+    # What is wanted still, after a round, belongs to a dead site.
+    due = (next_check < now) & ~fetches.c.wanted
+    new_link = (fetches.c.outcome == "left") & (fetches.c.reason == NEW_LINK) & ~fetches.c.wanted
     if budget is None:
         return _want(connection, or_(due, new_link), rationed=False)
     is_homepage = pages.c.verdict != "negative"
@@ -109,6 +121,8 @@ _WANTED = {"outcome": "left", "wanted": True}
 def _want(connection: Connection, chosen: ColumnElement[bool], *, rationed: bool) -> int:
     count = connection.execute(fetches.update().where(chosen).values(wanted=True)).rowcount
     if count:
-        wanting = sites.update().where(sites.c.name.in_(select(fetches.c.site).where(fetches.c.wanted)))
+        wanting = sites.update().where(
+            sites.c.name.in_(select(fetches.c.site).where(fetches.c.wanted))
+        )
         connection.execute(wanting.values(state="waiting", rationed=rationed))
     return count

@@ -51,6 +51,7 @@ seeds = Table(
     "seeds",
     metadata,
     Column("url", Name, primary_key=True),
+    Column("site", Name, nullable=False, index=True),
     # Typed without a scheme, so that https and `www.` may be tried too.
     _flag("bare"),
     # Set by --follow-out: the host of the typed seed that led here.

@@ -75,7 +75,9 @@ def settle(
             counts[page.site][now or ""] += 1
     publish(connection, changes, moved)
     for name, count in counts.items():
-        totals = {verdict: sites.c[verdict] + count[verdict] for verdict in ("positive", "uncertain")}
+        totals = {
+            verdict: sites.c[verdict] + count[verdict] for verdict in ("positive", "uncertain")
+        }
         connection.execute(sites.update().where(sites.c.name == name).values(totals))
 
 
@@ -131,7 +133,9 @@ def _derive(given: dict[str, _Given], judged: dict[str, AnyRow]) -> dict[str, _D
         for page in group:
             shown = not (page.gone or page.noindex)
             if latest and latest.answer in VERDICT_OF:
-                own[page.key] = _Derived(VERDICT_OF[latest.answer], "person", shown, latest.outdated)
+                own[page.key] = _Derived(
+                    VERDICT_OF[latest.answer], "person", shown, latest.outdated
+                )
             else:
                 own[page.key] = _Derived(page.model_verdict, page.model_decider, shown, False)
 

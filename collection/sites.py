@@ -127,7 +127,9 @@ def store_site(
 def end_visit(connection: Connection, name: str) -> None:
     """The site goes on waiting if others found links to it during the visit."""
     wanted = select(fetches.c.address).where(fetches.c.site == name, fetches.c.wanted).limit(1)
-    state = {"state": "waiting"} if connection.scalar(wanted) else {"state": "done", "rationed": False}
+    state = (
+        {"state": "waiting"} if connection.scalar(wanted) else {"state": "done", "rationed": False}
+    )
     update_each(connection, sites, {name: {**state, "in_progress": 0, "finished_at": time.time()}})
 
 
@@ -150,7 +152,11 @@ def _store_pages(
     leading = {key: row for key, row in spelled.items() if key not in rows}
     if old:
         connection.execute(detours.delete().where(detours.c.site == name))
-    upsert(connection, detours, ({"key": k, "site": name, "page_key": r.key} for k, r in leading.items()))
+    upsert(
+        connection,
+        detours,
+        ({"key": k, "site": name, "page_key": r.key} for k, r in leading.items()),
+    )
     targets = {**redirects, **{key: row.url for key, row in leading.items()}}
     moved = {key: targets[key] for key in vanished if key in targets}
     # A page that now redirects to one we had, such as the staff list, has not moved but left.
@@ -205,7 +211,9 @@ def _fetch_summary(known: Iterable[Known]) -> dict[str, Any]:
     problems = [[*kind, len(urls), min(urls)] for kind, urls in sorted(kinds.items())]
     return {
         "problems": problems or None,
-        "failed": sum(len(urls) for (how, _), urls in kinds.items() if how in ("failed", "missing")),
+        "failed": sum(
+            len(urls) for (how, _), urls in kinds.items() if how in ("failed", "missing")
+        ),
         "skipped": sum(len(urls) for (how, _), urls in kinds.items() if how == "skipped"),
         "cut_short": next((why for why in (PAGE_CAP, TRAP) if ("left", why) in kinds), None),
     }

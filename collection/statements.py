@@ -35,7 +35,9 @@ def upsert(
         connection.execute(insert, batch)
 
 
-def update_each(connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]) -> None:
+def update_each(
+    connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]
+) -> None:
     """Sets columns by primary key. Every change names the same columns."""
     (primary,) = table.primary_key
     statement = table.update().where(primary == bindparam("chosen"))

@@ -23,6 +23,7 @@ NOT_HTML = "not HTML"
 PAGE_CAP = "past the site's page cap"
 TRAP = "looks like a crawler trap"
 NEW_LINK = "waits for recrawl budget"
+OUT_OF_SCOPE = "the seed redirects out of scope, to"
 
 
 class Stored(msgspec.Struct, frozen=True, array_like=True, gc=False):

@@ -49,3 +49,8 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
     @property
     def bits(self) -> int:
         return reduce(or_, self.line_bits, self.other_bits)
+
+    @property
+    def version(self) -> str:
+        """Differs between two fetches if the page has changed in a way that matters."""
+        return self.text_hash + ("!" if self.noindex else "") + (self.refresh or "")[-60:]

@@ -15,6 +15,7 @@ SITEMAPS_PER_SITE = 200
 CRAWL_DELAY_SECONDS = 60
 RETRY_AFTER_SECONDS = 600
 FAILURES_IN_A_ROW = 20
+URLS_PER_SITE = 2_000_000
 
 # Hosts on one address and port share this many hosts' worth of requests.
 HOSTS_PER_SERVER = 4

@@ -40,6 +40,7 @@ def upgrade() -> None:
     op.create_table(
         "seeds",
         *primary(Name, "url"),
+        *required(Name, "site", index=True),
         *zero(sa.Boolean, "bare"),
         *optional(sa.Text, "via"),
         *required(Json, "options"),

@@ -1,0 +1,171 @@
+"""A crawler's main loop: claims sites while it has room, and commits their journals together."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from homepager.crawler.state import DEAD_STRIKES, Claim, LostClaimError
+from homepager.crawler.visit import Crew, Visit
+from homepager.settings.errors import HomepagerError
+from homepager.settings.options import Options
+
+COMMIT_SECONDS = 0.05
+REPORT_SECONDS = 1.0
+# With this many sites waiting for a classifier, no new one is begun.
+MOST_UNCLASSIFIED = 200
+
+_CLAIMS_AT_ONCE = 40
+# Large sites can keep a worker full for hours, so it takes on one more this often.
+_EXTRA_SITE_SECONDS = 5.0
+# Such a site may be what killed a worker, so it runs apart from other suspects.
+_SUSPECT_STRIKES = 2
+
+
+@dataclass(frozen=True)
+class Shift:
+    options: Options
+    until_done: bool
+    should_stop: Callable[[], bool]
+    # Called often, with the sites in progress and the pages fetched so far. It may raise.
+    on_tick: Callable[[int, int], None]
+    warn: Callable[[str], None]
+
+
+class Dispatcher:
+    def __init__(self, crew: Crew, shift: Shift) -> None:
+        self._crew, self._shift = crew, shift
+        self._tasks: dict[asyncio.Task[None], Claim] = {}
+        self._visits: dict[str, Visit] = {}
+        self._quarantine = asyncio.Lock()
+        self._reported: dict[str, int] = {}
+        self._report: asyncio.Task[None] | None = None
+        self._last_report = self._last_claim = time.monotonic()
+
+    async def run(self) -> None:
+        try:
+            while not self._shift.should_stop():
+                self._commit()
+                self._reap()
+                self._start_report()
+                self._admit()
+                self._shift.on_tick(len(self._tasks), self._crew.pages)
+                if not self._tasks and self._is_all_done() and self._shift.until_done:
+                    break
+                await asyncio.sleep(COMMIT_SECONDS)
+        finally:
+            await self._hand_back()
+
+    def _commit(self) -> None:
+        taken = (visit.recorder.take_entry() for visit in self._visits.values())
+        if entries := [entry for entry in taken if entry]:
+            lost = self._crew.state.append(entries)
+            for task, claim in self._tasks.items() if lost else ():
+                if claim.site in lost:
+                    task.cancel()
+
+    def _reap(self) -> None:
+        for task in [task for task in self._tasks if task.done()]:
+            self._crew.leases.drop(self._tasks.pop(task))
+            if not task.cancelled():
+                task.result()
+
+    def _admit(self) -> None:
+        options, now = self._shift.options, time.monotonic()
+        each = options.for_site({})
+        share = 1 if each.delay else each.per_host
+        starting = len(self._tasks) - len(self._visits)
+        demand = sum(visit.appetite for visit in self._visits.values()) + starting
+        room = -(-(options.concurrency - demand) // share)
+        if room <= 0 and now - self._last_claim > _EXTRA_SITE_SECONDS:
+            room = 1
+        count = min(room, options.max_sites - len(self._tasks), _CLAIMS_AT_ONCE)
+        if count <= 0 or self._crew.state.backlog()["classify"] >= MOST_UNCLASSIFIED:
+            return
+        self._last_claim = now
+        for claim in self._crew.leases.claim("crawl", count):
+            # This worker's own lease on it may have run out.
+            stale = [task for task, held in self._tasks.items() if held.site == claim.site]
+            self._tasks[asyncio.create_task(self._work_on(claim, stale))] = claim
+
+    async def _work_on(self, claim: Claim, stale: list[asyncio.Task[None]]) -> None:
+        for task in stale:
+            task.cancel()
+        await asyncio.gather(*stale, return_exceptions=True)
+        if claim.strikes >= DEAD_STRIKES:
+            await asyncio.to_thread(self._crew.ledger.give_up, claim.site)
+            self._crew.state.bury(claim)
+            self._shift.warn(f"{claim.site} is given up: it kept stopping the crawler.")
+        elif claim.strikes >= _SUSPECT_STRIKES:
+            async with self._quarantine:
+                visit = asyncio.create_task(self._visit(claim))
+                await self._until_progress(claim, visit)
+            await visit
+        else:
+            await self._visit(claim)
+
+    async def _until_progress(self, claim: Claim, visit: asyncio.Task[None]) -> None:
+        try:
+            while not visit.done():
+                await asyncio.wait([visit], timeout=COMMIT_SECONDS)
+                if (running := self._visits.get(claim.site)) and running.recorder.has_progressed:
+                    return
+        except asyncio.CancelledError:
+            visit.cancel()
+            await asyncio.wait([visit])
+            raise
+
+    async def _visit(self, claim: Claim) -> None:
+        self._crew.state.strike(claim)
+        try:
+            self._visits[claim.site] = visit = Visit(claim, self._crew)
+            await visit.run()
+        except LostClaimError:
+            self._shift.warn(f"{claim.site} is left to another worker: our lease on it ran out.")
+        except HomepagerError:
+            raise
+        except Exception as error:  # A fault in one site's handling must not end the others.
+            self._shift.warn(f"Crawling {claim.site} failed, and will be tried again: {error!r}")
+            self._crew.state.release(claim, blameless=False)
+        finally:
+            self._visits.pop(claim.site, None)
+
+    def _start_report(self) -> None:
+        if self._report and self._report.done():
+            self._report.result()
+            self._report = None
+        if self._report or time.monotonic() - self._last_report < REPORT_SECONDS:
+            return
+        self._last_report = time.monotonic()
+        now = {site: visit.requests for site, visit in self._visits.items()}
+        changed = {site: n for site, n in now.items() if n != self._reported.get(site, 0)}
+        leads, self._crew.leads, self._reported = self._crew.leads, [], now
+        if changed or leads:
+            self._report = asyncio.create_task(self._send_report(changed, leads))
+
+    async def _send_report(self, requests: dict[str, int], leads: list[str]) -> None:
+        # In a thread, because a classifier may hold the collection's lock for a while.
+        self._crew.state.submit(await asyncio.to_thread(self._crew.ledger.report, requests, leads))
+
+    def _is_all_done(self) -> bool:
+        """When the queues are empty, the collection says whether any site wants another visit."""
+        if self._report or any(self._crew.state.backlog().values()):
+            return False
+        # The classifiers have stored the journals' copy of these.
+        self._crew.leads.clear()
+        waiting = self._crew.ledger.waiting()
+        self._crew.state.submit(waiting)
+        return not waiting
+
+    async def _hand_back(self) -> None:
+        visits = list(self._visits.values())
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, *filter(None, [self._report]), return_exceptions=True)
+        # In an outage, the leases run out instead.
+        with suppress(HomepagerError):
+            entries = [entry for visit in visits if (entry := visit.recorder.take_entry())]
+            self._crew.state.append(entries)
+            for claim in self._tasks.values():
+                self._crew.state.release(claim)

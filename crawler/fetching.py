@@ -1,0 +1,124 @@
+"""From one link to what became of it."""
+
+import re
+import time
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from homepager.crawler.capture import Capture
+from homepager.crawler.frontier import Link
+from homepager.crawler.handler import NoAnswerError
+from homepager.crawler.line import Line, Reply
+from homepager.crawler.plan import Plan, Previous
+from homepager.crawler.robots import Robots
+from homepager.filtering.fetch import NOT_HTML, ROBOTS_FORBIDS, Fetch, Outcome
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.page import Page
+from homepager.filtering.urls import address_of, origin_of, site_of, target_of
+from homepager.settings import limits
+from homepager.settings.errors import PageLimitError
+
+REDIRECT_LOOP = "redirect loop"
+
+_HEADER_VALUE = re.compile(r"[ -~]{1,200}")
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    fetch: Fetch
+    page: Page | None = None
+    # Set if the page is to be stored.
+    capture: Capture | None = None
+
+
+def without_page(url: str, outcome: Outcome, reason: str) -> Result:
+    return Result(Fetch(url, outcome, time.time(), reason))
+
+
+def describe_page(capture: Capture, text_hash: str | None = None) -> Fetch:
+    etag, last_modified = (
+        value if _HEADER_VALUE.fullmatch(value := capture.header(name).strip()) else None
+        for name in ("etag", "last-modified")
+    )
+    return Fetch(
+        capture.url,
+        "page",
+        capture.fetched_at,
+        size=len(capture.body),
+        etag=etag,
+        last_modified=last_modified,
+        text_hash=text_hash,
+    )
+
+
+class Fetcher:
+    def __init__(self, plan: Plan, line: Line, robots: Robots, matcher: Matcher) -> None:
+        self._plan, self._line, self._robots, self._matcher = plan, line, robots, matcher
+        self._is_bare = any(seed.bare and site_of(seed.url) == plan.site for seed in plan.seeds)
+
+    async def fetch(self, link: Link) -> Result:
+        url, address = await self._reachable_spelling(link.url), address_of(link.url)
+        if address_of(url) != address:
+            return Result(Fetch(link.url, "redirect", time.time(), location=url))
+        previous = self._plan.known.get(address)
+        # A redirect to another spelling of the address, such as https, is followed at once.
+        for _ in range(link.hops, limits.REDIRECTS + 1):
+            rules = await self._robots.rules(origin_of(url))
+            if rules.failure:
+                return without_page(link.url, "failed", rules.failure)
+            if not rules.allow(url):
+                return without_page(url, "skipped", ROBOTS_FORBIDS)
+            try:
+                reply = await self._line.get(url, _conditions(previous))
+            except NoAnswerError as error:
+                return without_page(url, "failed", str(error))
+            if not (location := reply.location):
+                return self._read(reply, previous)
+            if address_of(location) != address:
+                return Result(Fetch(url, "redirect", time.time(), location=location))
+            if location == url:
+                break
+            url = location
+        return without_page(link.url, "failed", REDIRECT_LOOP)
+
+    async def _reachable_spelling(self, url: str) -> str:
+        """The scheme and `www.` in a link or a bare seed are often not the ones that work."""
+        given, robots, site = origin_of(url), self._robots, self._plan.site
+        if self._is_bare and not robots.working_origins:
+            hosts = [site] if site[-1].isdigit() or site[-1] == "]" else [site, f"www.{site}"]
+            for origin in [given, *(f"{s}://{host}" for host in hosts for s in ("https", "http"))]:
+                failure = (await robots.rules(origin, attempts=1)).failure
+                if not failure or failure.startswith("robots.txt"):
+                    return origin + target_of(url)
+            # Plain http says more about a dead host than a failed TLS handshake does.
+            return f"http://{given.partition('//')[2]}{target_of(url)}"
+        failure = (await robots.rules(given)).failure
+        if failure and not failure.startswith("robots.txt") and robots.working_origins:
+            return robots.working_origins[0] + target_of(url)
+        return url
+
+    def _read(self, reply: Reply, previous: Previous | None) -> Result:
+        capture, url = reply.capture, reply.capture.url
+        if capture.status == 304 and previous:
+            return Result(replace(describe_page(capture), outcome="unchanged"))
+        if capture.status not in (200, 203):
+            outcome: Outcome = "missing" if capture.status in (404, 410) else "failed"
+            return without_page(url, outcome, f"HTTP {capture.status}")
+        if reply.cut_off or not capture.is_html:
+            return without_page(url, "skipped", reply.cut_off or NOT_HTML)
+        try:
+            page = capture.parse(self._matcher)
+        except PageLimitError as error:
+            return without_page(url, "skipped", str(error))
+        fetch = describe_page(capture, page.version)
+        if previous and previous.text_hash == page.version:
+            return Result(replace(fetch, outcome="unchanged"), page)
+        return Result(fetch, page, capture)
+
+
+def _conditions(previous: Previous | None) -> dict[str, str]:
+    if previous is None:
+        return {}
+    given = {"If-None-Match": previous.etag, "If-Modified-Since": previous.last_modified}
+    return {name: value for name, value in given.items() if value}

@@ -1,0 +1,52 @@
+"""What the crawler needs from the collection, which it may not import."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from homepager.crawler.scope import Scope, Seed
+from homepager.settings.options import SiteOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Previous:
+    """The page that the collection has at an address."""
+
+    text_hash: str
+    etag: str | None
+    last_modified: str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One visit to one site."""
+
+    site: str
+    options: SiteOptions
+    # Those that cover the site. There are none if it was only ever ingested.
+    seeds: Sequence[Seed]
+    # For links that leave the site.
+    scope: Scope
+    wanted: Sequence[str]
+    # Every address that the collection knows. Only the wanted ones are requested again.
+    known: Mapping[str, Previous | None]
+    forgotten_keys: frozenset[str]
+    is_first_visit: bool
+    reads_sitemaps: bool
+    # Under a recrawl budget, new links are noted and not followed.
+    rationed: bool
+
+
+class Ledger(Protocol):
+    def plan(self, site: str) -> Plan: ...
+
+    def wanted(self, site: str) -> list[str]:
+        """The site's wanted URLs as of now."""
+
+    def report(self, requests: Mapping[str, int], leads: Sequence[str]) -> list[str]:
+        """Notes each visit's progress and wants the leads. Returns the sites that are new."""
+
+    def waiting(self) -> list[str]:
+        """The sites that have wanted URLs."""
+
+    def give_up(self, site: str) -> None: ...

@@ -1,0 +1,94 @@
+"""Decides when a request may go: by its host's pace, its server's, and the worker's room."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC
+from email.utils import parsedate_to_datetime
+from weakref import WeakValueDictionary
+
+from homepager.settings import limits
+from homepager.settings.options import SiteOptions
+
+
+class Pace:
+    """At most `lanes` requests at a time, and `delay` seconds between any two."""
+
+    def __init__(self, lanes: int, delay: float) -> None:
+        self.delay = delay
+        self.lanes = asyncio.Semaphore(lanes)
+        self.queue = asyncio.Lock()
+        self._last = self._paused_until = float("-inf")
+
+    @property
+    def wait(self) -> float:
+        return max(self._last + self.delay, self._paused_until) - time.monotonic()
+
+    def mark(self) -> None:
+        self._last = time.monotonic()
+
+    def pause(self, seconds: float) -> None:
+        self._paused_until = max(self._paused_until, time.monotonic() + seconds)
+
+    async def until_ready(self) -> None:
+        while (wait := self.wait) > 0:
+            await asyncio.sleep(wait + 0.001)
+
+
+class Traffic:
+    """What all the sites of one worker share."""
+
+    def __init__(self, concurrency: int) -> None:
+        self._room = asyncio.Semaphore(concurrency)
+        self._servers: WeakValueDictionary[tuple[str, str], Pace] = WeakValueDictionary()
+
+    def server(self, address: str, port: str, options: SiteOptions) -> Pace:
+        """The pace that all hosts on one address and port share."""
+        share = limits.HOSTS_PER_SERVER
+        pace = Pace(options.per_host * share, options.delay / share)
+        return self._servers.setdefault((address, port), pace)
+
+    @asynccontextmanager
+    async def turn(self, host: Pace, server: Pace) -> AsyncIterator[None]:
+        async with host.lanes:
+            async with host.queue:
+                await self._enter(host, server)
+            try:
+                yield
+            finally:
+                # A busy worker may send a request late, so the delay runs from the answer too.
+                host.mark()
+                self._room.release()
+                server.lanes.release()
+
+    async def _enter(self, host: Pace, server: Pace) -> None:
+        while True:
+            await host.until_ready()
+            await server.lanes.acquire()
+            try:
+                async with server.queue:
+                    await server.until_ready()
+                    await self._room.acquire()
+            except asyncio.CancelledError:
+                server.lanes.release()
+                raise
+            if host.wait <= 0:
+                host.mark()
+                server.mark()
+                return
+            # The host asked for a pause while this request waited for room.
+            self._room.release()
+            server.lanes.release()
+
+
+def retry_after(value: str) -> float | None:
+    """The seconds that a Retry-After header asks for."""
+    value = value.strip()
+    if value.isascii() and value.isdigit():
+        return float(value)
+    try:
+        when = parsedate_to_datetime(value)
+    except (ValueError, OverflowError):
+        return None
+    return max(when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time(), 0)

@@ -1,0 +1,72 @@
+"""robots.txt as RFC 9309 has it. No page is requested before its origin's rules are known."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from protego import Protego
+
+from homepager.crawler.handler import NoAnswerError
+from homepager.crawler.line import Line
+from homepager.filtering.text import decode
+from homepager.settings import limits
+from homepager.settings.scrapy_settings import product_token
+
+_MOST_REDIRECTS = 5
+
+
+@dataclass(frozen=True)
+class Rules:
+    parsed: Protego
+    # Why they could not be read. We then stay out.
+    failure: str
+    expires: float
+
+    def allow(self, url: str) -> bool:
+        return self.parsed.can_fetch(url, product_token())
+
+
+class Robots:
+    def __init__(self, line: Line) -> None:
+        self._line = line
+        self._by_origin: dict[str, Rules] = {}
+        self._reading = asyncio.Lock()
+
+    @property
+    def working_origins(self) -> list[str]:
+        return [origin for origin, rules in self._by_origin.items() if not rules.failure]
+
+    async def rules(self, origin: str, attempts: int = limits.ATTEMPTS) -> Rules:
+        """A failure after fewer than the full attempts is not remembered."""
+        if rules := self._current(origin):
+            return rules
+        async with self._reading:
+            rules = self._current(origin) or await self._read(origin, attempts)
+            if not rules.failure or attempts == limits.ATTEMPTS:
+                self._by_origin[origin] = rules
+        return rules
+
+    def _current(self, origin: str) -> Rules | None:
+        rules = self._by_origin.get(origin)
+        return rules if rules and rules.expires > time.monotonic() else None
+
+    async def _read(self, origin: str, attempts: int) -> Rules:
+        text = failure = ""
+        try:
+            text = await self._download(f"{origin}/robots.txt", attempts)
+        except NoAnswerError as error:
+            failure = f"robots.txt gave {error}" if str(error).startswith("HTTP") else str(error)
+        parsed = Protego.parse(text)
+        asked = min(parsed.crawl_delay(product_token()) or 0, limits.CRAWL_DELAY_SECONDS)
+        self._line.pace.delay = max(self._line.pace.delay, asked)
+        return Rules(parsed, failure, time.monotonic() + limits.ROBOTS_MAX_AGE_SECONDS)
+
+    async def _download(self, url: str, attempts: int) -> str:
+        """Empty where there is no file, which allows everything."""
+        for _ in range(_MOST_REDIRECTS + 1):
+            reply = await self._line.get(url, most_bytes=limits.ROBOTS_BYTES, attempts=attempts)
+            if not reply.location:
+                body = reply.capture.body[: limits.ROBOTS_BYTES]
+                return decode(body.rpartition(b"\n")[0] if reply.cut_off else body)
+            url = reply.location
+        return ""

@@ -1,0 +1,88 @@
+"""Which URLs the seeds cover."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from homepager.filtering.urls import (
+    WEB_SCHEMES,
+    host_of,
+    names_directory,
+    origin_of,
+    path_of,
+    site_of,
+)
+
+
+@dataclass(frozen=True)
+class Seed:
+    url: str
+    # Typed without a scheme, so that https, http and `www.` may all be tried.
+    bare: bool = False
+    # For a site reached by --follow-out: the host of the typed seed that led there.
+    via: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def host(self) -> str:
+        return host_of(origin_of(self.url))
+
+    @cached_property
+    def folder(self) -> str:
+        """The subtree's path, with a closing slash."""
+        path = path_of(self.url)
+        above, _, name = path.rpartition("/")
+        is_file = not name or ("." in name and name.rpartition(".")[2].lower() in _PAGE_SUFFIXES)
+        return f"{above}/" if is_file else f"{path}/"
+
+    @property
+    def takes_subdomains(self) -> bool:
+        return self.folder == "/" and not self.via and not self.host.startswith("www.")
+
+    def starts(self) -> list[str]:
+        """The seed and the entry pages above it."""
+        parts = self.folder.split("/")[:-2] if not self.via else []
+        above = ("/".join(parts[: n + 1]) + "/" for n in range(len(parts)))
+        return [self.url, *(origin_of(self.url) + path for path in above)]
+
+    def covers_path(self, url: str) -> bool:
+        path = path_of(url)
+        if f"{path}/".startswith(self.folder):
+            return True
+        directory = path.rpartition("/")[0] if names_directory(url) else path
+        return not self.via and "?" not in url and self.folder.startswith(f"{directory}/")
+
+
+_PAGE_SUFFIXES = ("htm", "html", "shtml", "xhtml", "php", "asp", "aspx", "jsp", "cgi", "cfm", "pl")
+
+
+class Scope:
+    def __init__(self, seeds: Iterable[Seed]) -> None:
+        self._by_site: dict[str, list[Seed]] = {}
+        for seed in seeds:
+            self._by_site.setdefault(site_of(seed.url), []).append(seed)
+
+    def seeds_of(self, site: str) -> list[Seed]:
+        """The seeds that cover any of a site, the nearest first."""
+        found = []
+        for name, is_parent in _names_above(site):
+            seeds = self._by_site.get(name, ())
+            found += [seed for seed in seeds if seed.takes_subdomains or not is_parent]
+        return found
+
+    def covers(self, url: str) -> bool:
+        return url.startswith(WEB_SCHEMES) and any(
+            seed.covers_path(url) for seed in self.seeds_of(site_of(url))
+        )
+
+
+def _names_above(site: str) -> Iterator[tuple[str, bool]]:
+    """A seed without a port covers every port, and one with a port only that."""
+    host, colon, port = site.rpartition(":") if not site.endswith("]") else ("", "", "")
+    host, ports = (host, (f":{port}", "")) if colon else (site, ("",))
+    labels = host.split(".")
+    is_address = labels[-1].isdigit() or host.startswith("[")
+    for n in range(1 if is_address else len(labels)):
+        for each in ports:
+            yield ".".join(labels[n:]) + each, n > 0

@@ -1,0 +1,102 @@
+"""The collection's WARC files. A segment appears whole or not at all, and never grows."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+
+from homepager.crawler.capture import Capture, from_record
+from homepager.filtering.fetch import Stored
+from homepager.settings.errors import HomepagerError, OutageError
+
+_MOST_READ_AT_ONCE = 8 * 2**20
+_SMALL_GAP = 64 * 2**10
+
+
+def segment_name(label: str, unique: str, number: int) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9.]+', '-', label)[:100].strip('.-')}-{unique}-{number}.warc.gz"
+
+
+class Segments:
+    def __init__(self, location: str) -> None:
+        """`location` is a folder or an fsspec URL."""
+        import fsspec
+
+        self.location = location
+        self._is_local = "://" not in location.removeprefix("file://")
+        try:
+            # A folder's name may hold marks that mean something in a URL.
+            self._files, self._root = (
+                (fsspec.filesystem("file"), location.removeprefix("file://"))
+                if self._is_local
+                else fsspec.url_to_fs(location, use_listings_cache=False)
+            )
+        except (ImportError, ValueError) as error:
+            raise HomepagerError(f"Cannot keep WARC files in {location}: {error}.") from None
+
+    def write(self, name: str, data: bytes) -> None:
+        path = f"{self._root}/{name}"
+        with self._guarded("write"):
+            if self._is_local:
+                _write_durably(Path(path), data)
+            else:
+                self._files.makedirs(self._root, exist_ok=True)
+                self._files.pipe_file(path, data)
+
+    def read(self, name: str, start: int | None = None, end: int | None = None) -> bytes:
+        with self._guarded("read"):
+            return bytes(self._files.cat_file(f"{self._root}/{name}", start, end))
+
+    def capture(self, stored: Stored) -> Capture:
+        return from_record(self.read(stored.segment, stored.start, stored.start + stored.length))
+
+    def captures(self, places: Iterable[Stored]) -> Iterator[Capture]:
+        """In storage order, with one read for each run of neighbouring records."""
+        ordered = sorted(places, key=lambda stored: (stored.segment, stored.start))
+        for name, group in groupby(ordered, key=lambda stored: stored.segment):
+            for run in _runs(group):
+                first = run[0].start
+                data = self.read(name, first, run[-1].start + run[-1].length)
+                for each in run:
+                    yield from_record(data[each.start - first : each.start - first + each.length])
+
+    @contextmanager
+    def _guarded(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Each fsspec back end has errors of its own.
+            cause = getattr(error, "strerror", None) or str(error)
+            if verb == "read" and isinstance(error, FileNotFoundError):
+                missing = error.filename or error
+                raise HomepagerError(f"The collection's WARC file {missing} is missing.") from None
+            raise OutageError(f"Cannot {verb} WARC files in {self.location}: {cause}.") from None
+
+
+def _runs(places: Iterable[Stored]) -> Iterator[list[Stored]]:
+    run: list[Stored] = []
+    for stored in places:
+        if run and (
+            stored.start - run[-1].start - run[-1].length > _SMALL_GAP
+            or stored.start - run[0].start > _MOST_READ_AT_ONCE
+        ):
+            yield run
+            run = []
+        run.append(stored)
+    yield run
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.part")
+    try:
+        with partial.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    except OSError:
+        with suppress(OSError):
+            partial.unlink()
+        raise

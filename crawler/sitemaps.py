@@ -1,0 +1,52 @@
+"""Reads a site's sitemaps: indexes, gzip, and plain lists of URLs."""
+
+import zlib
+from collections import deque
+
+from lxml.etree import XMLSyntaxError
+from scrapy.utils.sitemap import Sitemap
+
+from homepager.crawler.handler import NoAnswerError
+from homepager.crawler.line import Line
+from homepager.crawler.robots import Robots
+from homepager.filtering.text import decode
+from homepager.filtering.urls import WEB_SCHEMES, origin_of, resolve, site_of
+from homepager.settings import limits
+
+
+async def listed_urls(origin: str, line: Line, robots: Robots) -> list[str]:
+    """Only sitemaps on the site itself are read: another host is another worker's."""
+    named = [resolve(f"{origin}/", url) for url in (await robots.rules(origin)).parsed.sitemaps]
+    queue = deque(filter(None, named or [f"{origin}/sitemap.xml"]))
+    read: set[str] = set()
+    listed: list[str] = []
+    while queue and len(read) < limits.SITEMAPS_PER_SITE and len(listed) < limits.URLS_PER_SITE:
+        url = queue.popleft()
+        if url in read or not url.startswith(WEB_SCHEMES) or site_of(url) != site_of(f"{origin}/"):
+            continue
+        read.add(url)
+        rules = await robots.rules(origin_of(url))
+        if rules.failure or not rules.allow(url):
+            continue
+        try:
+            reply = await line.get(url, most_bytes=limits.SITEMAP_BYTES)
+        except NoAnswerError:
+            continue
+        is_index, locations = parse_sitemap(reply.capture.body)
+        urls = filter(None, (resolve(url, location) for location in locations))
+        (queue if is_index else listed).extend(urls)
+        queue.extend(filter(None, [reply.location]))
+    return listed
+
+
+def parse_sitemap(body: bytes) -> tuple[bool, list[str]]:
+    """Whether it is an index of other sitemaps, and its locations."""
+    try:
+        if body.startswith(b"\x1f\x8b"):
+            body = zlib.decompressobj(wbits=31).decompress(body, limits.SITEMAP_BYTES)
+        if b"<" not in body[:1000]:
+            return False, [word for word in decode(body).split() if word.startswith(WEB_SCHEMES)]
+        sitemap = Sitemap(body.lstrip())
+        return sitemap.type == "sitemapindex", [entry["loc"] for entry in sitemap]
+    except (zlib.error, XMLSyntaxError, StopIteration):
+        return False, []

@@ -1,0 +1,149 @@
+-- The crawl state's operations on Redis, each of them atomic. state.py gives the contract.
+-- KEYS[1] is the prefix of all keys. ARGV is the operation, the consumer, the lease in
+-- milliseconds, and then the operation's own arguments.
+local prefix, consumer, lease = KEYS[1], ARGV[2], tonumber(ARGV[3])
+local GROUP = 'workers'
+local LONG_AGO = 1000000000
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+local function key(...)
+  return prefix .. table.concat({...}, ':')
+end
+
+local function enqueue(stage, site)
+  if redis.call('EXISTS', key(stage)) == 0 then
+    redis.call('XGROUP', 'CREATE', key(stage), GROUP, '0', 'MKSTREAM')
+  end
+  local id = redis.call('XADD', key(stage), '*', 'site', site)
+  redis.call('HSET', key('site', site),
+    'stage', stage, 'id', id, 'token', '', 'until', 0, 'strikes', 0)
+end
+
+local function place(site)
+  local found = redis.call('HMGET', key('site', site), 'stage', 'id')
+  return key(found[1]), found[2]
+end
+
+local function dequeue(site)
+  local stream, id = place(site)
+  redis.call('XACK', stream, GROUP, id)
+  redis.call('XDEL', stream, id)
+  if redis.call('XLEN', stream) == 0 then redis.call('DEL', stream) end
+end
+
+local function site_at(stream, id)
+  return redis.call('XRANGE', stream, id, id)[1][2][2]
+end
+
+local function hold(site, token, idle)
+  local stream, id = place(site)
+  redis.call('XCLAIM', stream, GROUP, consumer, 0, id, 'IDLE', idle, 'JUSTID')
+  redis.call('HSET', key('site', site), 'token', token, 'until', now - idle + lease)
+end
+
+local function holds(site, token)
+  return redis.call('HGET', key('site', site), 'token') == token
+end
+
+local open, fenced = {}, {}
+
+function open.submit(...)
+  for _, site in ipairs({...}) do
+    if redis.call('EXISTS', key('site', site)) == 0 then enqueue('crawl', site) end
+  end
+end
+
+function open.claim(stage, count, token)
+  local stream, claimed, room = key(stage), {}, tonumber(count)
+  if redis.call('EXISTS', stream) == 0 then return claimed end
+  local function take(site)
+    hold(site, token, 0)
+    table.insert(claimed, {site, redis.call('HGET', key('site', site), 'strikes')})
+    room = room - 1
+  end
+  for _, idle in ipairs(redis.call('XPENDING', stream, GROUP, 'IDLE', lease, '-', '+', room)) do
+    local site = site_at(stream, idle[1])
+    -- Its holder may have a longer lease than ours.
+    if tonumber(redis.call('HGET', key('site', site), 'until')) < now then take(site) end
+  end
+  local new = room > 0
+    and redis.call('XREADGROUP', 'GROUP', GROUP, consumer, 'COUNT', room, 'STREAMS', stream, '>')
+  for _, entry in ipairs(new and new[1][2] or {}) do take(entry[2][2]) end
+  return claimed
+end
+
+function open.recover()
+  for _, stream in ipairs({key('crawl'), key('classify')}) do
+    if redis.call('EXISTS', stream) == 1 then
+      for _, held in ipairs(redis.call('XPENDING', stream, GROUP, '-', '+', 1000000, consumer)) do
+        hold(site_at(stream, held[1]), '', LONG_AGO)
+      end
+    end
+  end
+end
+
+function open.backlog()
+  return {redis.call('XLEN', key('crawl')), redis.call('XLEN', key('classify'))}
+end
+
+function open.unsealed(site)
+  local found = {}
+  for _, segment in ipairs(redis.call('SMEMBERS', key('segments', site))) do
+    table.insert(found, {segment, redis.call('GET', key('records', segment))})
+  end
+  return found
+end
+
+function fenced.renew(site, token)
+  hold(site, token, 0)
+end
+
+function fenced.strike(site)
+  redis.call('HINCRBY', key('site', site), 'strikes', 1)
+end
+
+function fenced.append(site, _, position, chunk, ...)
+  if redis.call('LLEN', key('journal', site)) ~= tonumber(position) then return false end
+  redis.call('RPUSH', key('journal', site), chunk)
+  local records = {...}
+  for n = 1, #records, 2 do
+    redis.call('SADD', key('segments', site), records[n])
+    redis.call('APPEND', key('records', records[n]), records[n + 1])
+  end
+  redis.call('HSET', key('site', site), 'strikes', 0)
+end
+
+function fenced.seal(site, _, segment)
+  redis.call('SREM', key('segments', site), segment)
+  redis.call('DEL', key('records', segment))
+end
+
+function fenced.advance(site, _, candidates)
+  redis.call('HSET', key('site', site), 'candidates', candidates)
+  dequeue(site)
+  enqueue('classify', site)
+end
+
+function fenced.release(site, _, blameless)
+  hold(site, '', LONG_AGO)
+  if blameless == '1' then redis.call('HSET', key('site', site), 'strikes', 0) end
+end
+
+function fenced.done(site)
+  dequeue(site)
+  for _, segment in ipairs(redis.call('SMEMBERS', key('segments', site))) do
+    fenced.seal(site, nil, segment)
+  end
+  redis.call('DEL', key('site', site), key('journal', site))
+end
+
+function fenced.bury(site)
+  redis.call('XADD', key('dead'), 'MAXLEN', '~', 10000, '*', 'site', site)
+  fenced.done(site)
+end
+
+local operation = ARGV[1]
+if open[operation] then return open[operation](unpack(ARGV, 4)) end
+if holds(ARGV[4], ARGV[5]) and fenced[operation](unpack(ARGV, 4)) ~= false then return 1 end
+return 0

@@ -1,0 +1,130 @@
+"""The crawl state on Redis, for many machines. The operations themselves are in state.lua."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from homepager.crawler.state import FORMAT, Claim, Entry, Stage
+from homepager.settings.errors import HomepagerError, OutageError
+
+Argument = str | bytes | int
+
+
+class RedisState:
+    def __init__(self, url: str, collection_id: str, consumer: str, lease: float) -> None:
+        self.lease = lease
+        self._prefix = f"homepager:{FORMAT}:{{{collection_id}}}:"
+        self._caller: tuple[Argument, ...] = (consumer, int(lease * 1000))
+        self._redis: Any = connect(url)
+        self._script = self._redis.register_script(
+            Path(__file__).with_name("state.lua").read_text()
+        )
+
+    def submit(self, sites: Iterable[str]) -> None:
+        names = list(sites)
+        for first in range(0, len(names), 1000):
+            self._call("submit", *names[first : first + 1000])
+
+    def claim(self, stage: Stage, count: int) -> list[Claim]:
+        token = secrets.token_hex(8)
+        claimed = self._call("claim", stage, count, token)
+        return [Claim(site.decode(), token, int(strikes)) for site, strikes in claimed]
+
+    def renew(self, claims: Sequence[Claim]) -> set[str]:
+        return self._refused("renew", [(claim, ()) for claim in claims])
+
+    def strike(self, claim: Claim) -> None:
+        self._call("strike", claim.site, claim.token)
+
+    def append(self, entries: Sequence[Entry]) -> set[str]:
+        calls = [(e.claim, (e.position, e.chunk, *chain(*e.records.items()))) for e in entries]
+        return self._refused("append", calls)
+
+    def journal(self, site: str) -> Iterator[bytes]:
+        position = 0
+        while True:
+            with _guarded(self._redis):
+                chunks = self._redis.lrange(
+                    f"{self._prefix}journal:{site}", position, position + 49
+                )
+            if not chunks:
+                return
+            yield from chunks
+            position += len(chunks)
+
+    def unsealed(self, site: str) -> dict[str, bytes]:
+        return {segment.decode(): data for segment, data in self._call("unsealed", site)}
+
+    def seal(self, claim: Claim, segment: str) -> None:
+        self._call("seal", claim.site, claim.token, segment)
+
+    def advance(self, claim: Claim, candidates: bytes) -> None:
+        self._call("advance", claim.site, claim.token, candidates)
+
+    def candidates(self, site: str) -> bytes:
+        with _guarded(self._redis):
+            return self._redis.hget(f"{self._prefix}site:{site}", "candidates") or b""
+
+    def release(self, claim: Claim, *, blameless: bool = True) -> None:
+        self._call("release", claim.site, claim.token, int(blameless))
+
+    def done(self, claim: Claim) -> None:
+        self._call("done", claim.site, claim.token)
+
+    def bury(self, claim: Claim) -> None:
+        self._call("bury", claim.site, claim.token)
+
+    def recover(self) -> None:
+        self._call("recover")
+
+    def backlog(self) -> dict[Stage, int]:
+        crawl, classify = self._call("backlog")
+        return {"crawl": crawl, "classify": classify}
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def _call(self, operation: str, *arguments: Argument, client: Any = None) -> Any:
+        with _guarded(self._redis):
+            return self._script([self._prefix], [operation, *self._caller, *arguments], client)
+
+    def _refused(self, operation: str, calls: Sequence[tuple[Claim, Sequence[Any]]]) -> set[str]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for claim, arguments in calls:
+            self._call(operation, claim.site, claim.token, *arguments, client=pipeline)
+        with _guarded(self._redis):
+            results = pipeline.execute()
+        return {claim.site for (claim, _), held in zip(calls, results, strict=True) if not held}
+
+
+def connect(url: str) -> redis.Redis:
+    try:
+        # A command whose answer was lost may have run, so none is sent twice.
+        client = redis.Redis.from_url(
+            url, retry=Retry(NoBackoff(), 0), socket_timeout=30, socket_connect_timeout=10
+        )
+        with _guarded(client):
+            client.ping()
+    except (ValueError, TypeError):
+        raise HomepagerError("--redis must look like redis://:PASSWORD@HOST:PORT/0.") from None
+    return client
+
+
+@contextmanager
+def _guarded(client: redis.Redis) -> Iterator[None]:
+    try:
+        yield
+    except redis.RedisError as error:
+        given = client.connection_pool.connection_kwargs
+        place = given.get("path") or f"{given.get('host')}:{given.get('port', 6379)}"
+        if isinstance(error, redis.AuthenticationError):
+            raise HomepagerError(f"Redis at {place} wants another password in --redis.") from None
+        cause = str(error).rpartition("caused error: ")[2].rstrip(".").split(". ")[-1]
+        raise OutageError(f"Cannot use Redis at {place}: {cause}.") from None

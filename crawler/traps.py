@@ -1,0 +1,98 @@
+"""Tells endless URL spaces from large sites, by their URLs and by whether pages say anything new.
+
+A link that looks endless has a cost. It is fetched last, and only while the site's allowance
+lasts. Pages with new text cost nothing and raise the allowance.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from homepager.filtering.page import Page
+from homepager.filtering.urls import path_of, target_of
+from homepager.settings import limits
+
+FREE, LISTED, SUSPECT = 0.0, 0.1, 1.0
+
+_DEEPEST = 20
+_LINES_LEARNED = 20
+_LEAST_SIBLINGS = 5
+_WORD = re.compile(r"\b[^\W\d]+\b|[^\W\d\x00-\u024f]+")
+_DIGITS = re.compile(r"\d+")
+_CALENDAR_OR_FACET = re.compile(
+    r"[?&][^=&]*(?<![a-z])(?:year|month|week|day|date|yr|ym|cal|calendar|sort|sortby|order|orderby"
+    r"|tags?|facets?|filters?|replytocom)(?![a-z])[^=&]*="
+    r"|[/=](?:1[89]|2\d)\d\d[-/][01]?\d(?:[-/][0-3]?\d)?/?(?:$|[?&])"
+    r"|/(?:cal|calendar|tags?)/.",
+    re.I,
+)
+
+
+def is_runaway(url: str) -> bool:
+    """A path that a wrong relative link has grown."""
+    parts = [part for part in path_of(url).split("/") if part]
+    if len(parts) - len(set(parts)) < 2:
+        return len(parts) > _DEEPEST
+    return len(parts) > _DEEPEST or max(Counter(parts).values()) > 3 or _repeats_a_pair(parts)
+
+
+def _repeats_a_pair(parts: list[str]) -> bool:
+    return max(Counter(zip(parts, parts[1:], strict=False)).values()) > 2
+
+
+def is_view(url: str) -> bool:
+    """Whether the URL picks a date, an order or a tag: a view of pages that exist elsewhere."""
+    return bool(_CALENDAR_OR_FACET.search(target_of(url)))
+
+
+class TrapMeter:
+    def __init__(self) -> None:
+        self._examined: set[int] = set()
+        self._said: set[int] = set()
+        self._novel_pages = 0
+        self._spent = 0.0
+
+    @property
+    def allowance(self) -> float:
+        return limits.BARREN_REQUESTS + self._novel_pages / 4 - self._spent
+
+    def charge(self, url: str, cost: float, page: Page | None) -> bool:
+        """Accounts for one request, and returns whether its page is novel."""
+        is_novel = page is not None and self._learn(page) and not is_view(url)
+        if is_novel:
+            self._novel_pages += 1
+        else:
+            self._spent += cost
+        return is_novel
+
+    def _learn(self, page: Page) -> bool:
+        """Numbers, word order and the URL's own words do not make a line new."""
+        in_url = set(_WORD.findall(unquote(target_of(page.url)).lower()))
+        learned = 0
+        for line in (page.title, *page.lines):
+            if hash(line) in self._examined:
+                continue
+            self._examined.add(hash(line))
+            words = frozenset(_WORD.findall(line[:200].lower())) - in_url
+            if words and hash(words) not in self._said:
+                self._said.add(hash(words))
+                if (learned := learned + 1) == _LINES_LEARNED:
+                    break
+        return learned > 0
+
+
+def link_costs(urls: Sequence[str], source: str, cost: float, is_novel: bool) -> list[float]:
+    """For the new links of a page that was itself reached at `cost`."""
+    if is_novel:
+        return [SUSPECT if is_view(url) else FREE for url in urls]
+    # A page of a long directory may differ from the last in its numbers alone.
+    may_list = cost != LISTED and not is_view(source)
+    patterns = [_DIGITS.sub("0", url) for url in urls]
+    siblings = Counter(patterns)
+    return [
+        LISTED
+        if may_list and siblings[pattern] >= _LEAST_SIBLINGS and not is_view(url)
+        else SUSPECT
+        for url, pattern in zip(urls, patterns, strict=True)
+    ]
