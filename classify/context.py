@@ -4,7 +4,6 @@ Only the entry page of a homepage counts, so a better-scoring page above it spea
 The pages of one template in one folder tend to be of one kind, so they speak for each other.
 """
 
-from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,11 +36,9 @@ class Relations:
 
 
 def relations_in(reading: Reading) -> Relations:
-    site = reading.site
-    folders = (key.rpartition("/")[0] for key in site.keys)
     return Relations(
-        _numbered(zip(folders, (page.layout for page in site.pages), strict=True)),
-        _numbered(frozenset(name.parts) if name else n for n, name in enumerate(reading.names)),
+        reading.siblings,
+        reading.namesakes,
         reading.group("GD", True),
         reading.group("GI", True),
         reading.group("GO", True),
@@ -68,8 +65,3 @@ def _best(pairs: Pairs, values: Floats) -> Floats:
     best = np.zeros(len(values))
     np.maximum.at(best, pairs[0], values[pairs[1]])
     return best
-
-
-def _numbered(keys: Iterable[Hashable]) -> Indices:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int32)

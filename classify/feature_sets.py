@@ -11,6 +11,7 @@ from homepager.settings.errors import HomepagerError
 Source = Literal[
     "plain text", "tagged text", "text", "word pairs", "lead", "labels", "menu", "title",
     "headings", "anchors in", "anchors out", "link kinds", "path", "shape", "text shape", "layout",
+    "cues", "crosses",
 ]  # fmt: skip
 # See groups.py.
 Group = Literal[
@@ -72,6 +73,8 @@ _OUTLINE = (
     Block("link kinds", scale=0.7),
     Block("path", scale=0.7),
     Block("shape", value="binary", scale=0.25),
+    Block("cues", value="binary", scale=0.2),
+    Block("crosses", value="binary", scale=0.1),
 )
 _EXTENDED = (
     *_OUTLINE,

@@ -1,5 +1,6 @@
 """The thesis's groups of surrounding pages, G2 to G9 and their unions."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -38,6 +39,12 @@ def tally(numbers: Indices, size: int) -> NDArray[np.int64]:
     for start in range(0, len(numbers), _EDGES_AT_ONCE):
         counts += np.bincount(numbers[start : start + _EDGES_AT_ONCE], minlength=size)
     return counts
+
+
+def numbered(keys: Iterable[Hashable]) -> Indices:
+    """Equal keys get equal numbers, each less than the number of keys."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int32)
 
 
 def without_menus(graph: SiteGraph) -> SiteGraph:

@@ -1,19 +1,30 @@
-"""Whether a title or heading looks like a person's name. A guess, for the learner to weigh."""
+"""Whether a short text looks like a person's name. A guess, for the learner to weigh."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from homepager.classify.given_names import COMMON_NAMES
 from homepager.classify.tokens import PERSON, has_japanese, words
 
 _SEPARATOR = re.compile(r"\s*(?:[|·•»«—–:：｜/]|\s-+\s|\s@\s)\s*")
+_HONORIFIC = r"dr|prof|professor|mr|ms|mrs|ph\.? ?d|jr"
 _AROUND_A_NAME = re.compile(
-    r"\(.*?\)|['’]s\b.*|,.*|\b(?:welcome|to|the|of|for|about|home ?page|home|web ?site|web ?page"
-    r"|page|www|personal|academic|profile|dr|prof|professor|mr|ms|mrs|ph\.?d|jr)\b\.?|[!\"“”]",
+    r"\(.*?\)|['’]s?(?!\w).*|,.*|(?<![\w-])(?:welcome|to|the|of|for|about|home ?page|home"
+    r"|web ?site|web ?page|page|www|personal|academic|profile|hi|hello|assistant|associate"
+    rf"|{_HONORIFIC})(?![\w-])\.?|[!\"“”]",
     re.I,
 )
+_SIGN_OF_A_PERSON = re.compile(rf"(?i:\b(?:{_HONORIFIC})\b)|\w['’]s\b|\w [A-Z]\. [A-Z]")
+_JAPANESE_TITLE = re.compile(
+    r"(?:特任|特命|名誉|客員)?(?:准?教授|講師|助教|研究員)|博士|の?(?:ホームページ|ページ|サイト)|氏名|名前"
+)
+_JAPANESE_RUN = re.compile(r"[\u3041-\u30ff\u3400-\u9fff々]+(?: [\u3041-\u30ff\u3400-\u9fff々]+)*")
+_SPACED_KANJI_NAME = re.compile(r"[\u3400-\u9fff々]{1,3} [\u3041-\u3096\u3400-\u9fff々]{1,3}")
+_JAPANESE_GROUP = re.compile("研究室|研$|ゼミ|グループ|大学|賞")
+_ROMAJI = re.compile(r"(?:(?:[kgnhbmr]y?|s[h]?|ch|ts?|[zjdfwy])?[aiueo]n?){2,6}")
 _PARTICLES = frozenset({"van", "von", "de", "der", "den", "da", "di", "del", "la", "le", "al"})
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?")
 _ORDINARY_ENDING = re.compile(
@@ -43,10 +54,10 @@ _ORDINARY = frozenset(
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    # Where it stands: title, heading or site title.
-    place: str
     # Its words of two letters or more, in lower case.
     parts: tuple[str, ...]
+    # Whether more than capital letters speaks for it: a known name, an initial, an honorific.
+    sure: bool
 
 
 def title_parts(title: str) -> list[str]:
@@ -54,33 +65,72 @@ def title_parts(title: str) -> list[str]:
     return [part for part in _SEPARATOR.split(title) if part]
 
 
-def name_in(own_title: str, headings: Sequence[str], site_title: str) -> Name | None:
-    places = [("title", own_title), *(("heading", text) for text in headings[:2])]
-    for place, text in (*places, ("site title", site_title)):
-        for part in title_parts(text):
-            if parts := name_parts(part):
-                return Name(place, parts)
+def first_name_in(places: Iterable[tuple[str, str]]) -> tuple[str, Name] | None:
+    """Of (place, text) in order, the first place with a sure name, else with any."""
+    doubtful = None
+    for place, text in places:
+        for part in title_parts(text[:200]):
+            if name := as_name(part):
+                if name.sure:
+                    return place, name
+                doubtful = doubtful or (place, name)
+    return doubtful
+
+
+def is_sure_name(text: str) -> bool:
+    return 2 < len(text) < 40 and (name := as_name(text)) is not None and name.sure
+
+
+@lru_cache(maxsize=2**15)
+def as_name(text: str) -> Name | None:
+    """The name, if the text is little more than one."""
+    if not has_japanese(text):
+        return _latin_name(text)
+    if _JAPANESE_GROUP.search(text.partition("(")[0][:12]):
+        return None
+    runs = _JAPANESE_RUN.findall(_JAPANESE_TITLE.sub(",", text))
+    names = (name for run in runs[:2] if (name := _japanese_name(run)))
+    short = sum(map(len, runs)) < 25
+    return (next(names, None) if short else None) or (
+        _latin_name(_JAPANESE_RUN.sub(" ", text)) if short else None
+    )
+
+
+def _japanese_name(run: str) -> Name | None:
+    letters = run.replace(" ", "")
+    if not 2 < len(letters) < 9:
+        return None
+    tokens = words(letters)
+    known, spaced = tokens.count(PERSON), bool(_SPACED_KANJI_NAME.fullmatch(run))
+    sure = known == len(tokens) > 1 or (spaced and known > 0)
+    if sure or spaced or (PERSON in tokens[:1] and len(letters) < 6):
+        return Name((letters[:2], letters[2:]), sure)
     return None
 
 
-@lru_cache(maxsize=2**14)
-def name_parts(text: str) -> tuple[str, ...]:
-    """The words of the name, if the text is little more than one."""
-    if len(text) > 70:
-        return ()
-    if has_japanese(text):
-        tokens = words(text)
-        if PERSON not in tokens[:3] or len(tokens) > 8 or "研究室" in text:
-            return ()
-        return tuple(re.findall(r"[a-z]{2,}|[\u3400-\u9fff]{2}", text.lower())[:4]) or (text,)
+def _latin_name(text: str) -> Name | None:
+    if len(text) > 90:
+        return None
     found = [word for word in _AROUND_A_NAME.sub(" ", text).split() if word not in _PARTICLES]
-    if not 2 <= len(found) <= 4 or not all(map(_could_be_a_name, found)):
-        return ()
-    return tuple(part for word in found if len(part := word.lower().rstrip(".")) > 1)
+    if not 2 <= len(found) <= 4 or not all(map(_NAME_WORD.fullmatch, found)):
+        return None
+    lower = [unaccented(word).rstrip(".") for word in found]
+    known = not COMMON_NAMES.isdisjoint((lower[0], lower[-1]))
+    if not _ORDINARY.isdisjoint(word for word in lower[:-1] if len(word) > 1):
+        return None
+    if lower[-1] in _ORDINARY or not (
+        all(w[0].isupper() for w in found) or (known and text.islower())
+    ):
+        return None
+    sure = known or bool(_SIGN_OF_A_PERSON.search(text)) or all(map(_ROMAJI.fullmatch, lower))
+    if any(map(_ORDINARY_ENDING.search, lower[1:-1] if sure else lower)):
+        return None
+    parts = tuple(word for word in lower if len(word) > 1)
+    return Name(parts, sure) if parts else None
 
 
-def _could_be_a_name(word: str) -> bool:
-    if not word[0].isupper() or not _NAME_WORD.fullmatch(word):
-        return False
-    lower = word.lower()
-    return lower not in _ORDINARY and not _ORDINARY_ENDING.search(lower)
+def unaccented(text: str) -> str:
+    """In lower case too."""
+    if text.isascii():
+        return text.lower()
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))

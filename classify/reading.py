@@ -1,18 +1,23 @@
 """A site as the features see it. Everything is worked out when first asked for, and once."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import chain, filterfalse
+from functools import cached_property, lru_cache, reduce
+from itertools import chain, filterfalse, islice
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
 
+from homepager.classify.cues import cues_by_line
 from homepager.classify.feature_sets import Group
-from homepager.classify.groups import members, tally, without_menus
-from homepager.classify.names import Name, name_in, title_parts
+from homepager.classify.groups import members, numbered, tally, without_menus
+from homepager.classify.names import Name, first_name_in, title_parts
+from homepager.classify.places import Place, place_of
 from homepager.classify.tokens import words
-from homepager.filtering.graph import NO_LEVEL, Pairs, SiteGraph
+from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph
+from homepager.filtering.page import Page
 from homepager.filtering.rough import site_wide_lines
 from homepager.filtering.site import Site
 
@@ -20,6 +25,10 @@ PAGES_AT_ONCE = 1024
 
 _BODY_CHARACTERS = 6000
 _ANCHORS_KEPT = 12
+_MOST_LINES = 400
+_CUE_CHARACTERS = 2500
+_LEAD_CHARACTERS = 250
+_LABEL_CHARACTERS = 25
 
 
 @dataclass(frozen=True)
@@ -30,12 +39,25 @@ class Body:
     words: list[str]
 
 
+@dataclass(frozen=True)
+class Cues:
+    """Bit-vectors of cues.py, for each part of a page."""
+
+    title: int
+    lead: int
+    labels: int
+    text: int
+
+
 class Reading:
     def __init__(self, site: Site) -> None:
         self.site = site
         # The pages whose whole text has been tokenised. The cascade exists to keep this small.
         self.tokenised = np.zeros(len(site.pages), dtype=np.bool_)
         self.body = lru_cache(maxsize=PAGES_AT_ONCE)(self._body)
+        self.own_lines = lru_cache(maxsize=PAGES_AT_ONCE)(self._own_lines)
+        self.cues = lru_cache(maxsize=PAGES_AT_ONCE)(self._cues)
+        self._lines_of = lru_cache(maxsize=64)(lambda n: frozenset(site.pages[n].lines))
         self._groups: dict[tuple[Group, bool], Pairs] = {}
 
     def group(self, group: Group, skips_menus: bool) -> Pairs:
@@ -75,9 +97,36 @@ class Reading:
     def headings(self) -> list[list[str]]:
         """Each page's headings, less those that the site repeats."""
         return [
-            [text for _, text in page.headings[:30] if text not in self.site_wide]
-            for page in self.site.pages
+            list(self._own(n, [text for page in self.shown(n) for _, text in page.headings[:30]]))
+            for n in range(len(self.site.pages))
         ]
+
+    @cached_property
+    def places(self) -> list[Place]:
+        graph = self.site.graph
+        entries = graph.entry[graph.directory].tolist()
+        pages = enumerate(self.site.pages)
+        return [place_of(page.url, is_entry=entries[n] == n) for n, page in pages]
+
+    @cached_property
+    def above(self) -> list[int]:
+        """The nearest entry page in or above each page's directory, or -1."""
+        graph = self.site.graph
+        nearest = graph.entry.tolist()
+        parents = graph.parent.tolist()
+        # A directory comes after its parent.
+        for directory, parent in enumerate(parents):
+            if nearest[directory] < 0:
+                nearest[directory] = nearest[parent]
+        return [
+            nearest[d] if nearest[d] != n else nearest[parents[d]] if d else -1
+            for n, d in enumerate(graph.directory.tolist())
+        ]
+
+    @cached_property
+    def framed(self) -> frozenset[int]:
+        """The pages that are shown inside another."""
+        return frozenset(chain.from_iterable(map(self._frames, range(len(self.site.pages)))))
 
     @cached_property
     def anchors_in(self) -> list[list[str]]:
@@ -90,12 +139,41 @@ class Reading:
         return [sorted(set(anchors))[:_ANCHORS_KEPT] for anchors in found]
 
     @cached_property
-    def names(self) -> list[Name | None]:
-        """The person whom each page seems to be titled after."""
-        return [
-            name_in(own, headings, repeated)
-            for (own, repeated), headings in zip(self.titles, self.headings, strict=True)
-        ]
+    def names(self) -> list[tuple[str, Name] | None]:
+        """The person whom each page seems to be about, and where the name stands."""
+        return [first_name_in(self._name_places(n)) for n in range(len(self.site.pages))]
+
+    @cached_property
+    def namesakes(self) -> Indices:
+        """Pages about one name have one number."""
+        return numbered(
+            frozenset(found[1].parts) if found else n for n, found in enumerate(self.names)
+        )
+
+    @cached_property
+    def siblings(self) -> Indices:
+        """Pages of one template in one folder have one number."""
+        folders = (key.rpartition("/")[0] for key in self.site.keys)
+        return numbered(zip(folders, (page.layout for page in self.site.pages), strict=True))
+
+    @cached_property
+    def kin(self) -> dict[str, list[int]]:
+        """For each page, counts among the pages that share its name, or its folder."""
+        sure = np.array([bool(found and found[1].sure) for found in self.names])
+        folder = numbered(key.rpartition("/")[0] for key in self.site.keys)
+        pairs = np.unique(np.column_stack([folder, self.namesakes])[sure], axis=0)
+        people = np.bincount(pairs[:, 0], minlength=len(folder))[folder]
+        depth = np.array([key.count("/") for key in self.site.keys])
+        least = np.full(len(depth), depth.max())
+        np.minimum.at(least, self.namesakes, depth)
+        return {
+            "namesakes": np.bincount(self.namesakes)[self.namesakes].tolist(),
+            "levels below a namesake": (depth - least[self.namesakes]).tolist(),
+            "people in the folder": people.tolist(),
+            "fifths of the folder that are people": (
+                5 * people // np.bincount(folder)[folder]
+            ).tolist(),
+        }
 
     @cached_property
     def link_tallies(self) -> dict[str, list[int]]:
@@ -115,10 +193,54 @@ class Reading:
         tallies["pages in directory"] = np.bincount(graph.directory)[graph.directory]
         return {name: counts.tolist() for name, counts in tallies.items()}
 
-    def own_lines(self, number: int) -> list[str]:
+    def shown(self, number: int) -> list[Page]:
+        """The page, and what a frameset shows in its place."""
+        return [self.site.pages[n] for n in (number, *self._frames(number))]
+
+    def _frames(self, number: int) -> list[int]:
         page = self.site.pages[number]
-        lines = filterfalse(self.site_wide.__contains__, page.lines)
-        return list(filterfalse(set(page.menu_lines).__contains__, lines))
+        if not page.frames or page.text_length > 200:
+            return []
+        return [n for url in page.frames[:5] if (n := self.site.number_of[url]) not in (-1, number)]
+
+    def _own(self, number: int, lines: Iterable[str]) -> Iterable[str]:
+        """A banner belongs to the top page. On the pages below, it says nothing about them."""
+        place, above = self.places[number], self.above[number]
+        if place == "site top":
+            return lines
+        lines = filterfalse(self.site_wide.__contains__, lines)
+        if above < 0 or place in ("user's top", "index file"):
+            return lines
+        if place == "user's file":
+            return filterfalse(self._lines_of(above).__contains__, lines)
+        return lines
+
+    def _own_lines(self, number: int) -> list[str]:
+        shown = self.shown(number)
+        in_menu = set(shown[0].menu_lines)
+        lines = self._own(number, chain.from_iterable(page.lines for page in shown))
+        return list(islice(filterfalse(in_menu.__contains__, lines), _MOST_LINES))
+
+    def _name_places(self, number: int) -> Iterator[tuple[str, str]]:
+        own, repeated = self.titles[number]
+        yield "title", own
+        yield from (("heading", text) for text in self.headings[number][:2])
+        yield from (("first lines", text) for text in self.own_lines(number)[:3] if len(text) < 50)
+        yield "site title", repeated
+
+    def _cues(self, number: int) -> Cues:
+        page = self.site.pages[number]
+        lines = "\n".join(self.own_lines(number))[:_CUE_CHARACTERS].split("\n")
+        title, *bits = cues_by_line([" ".join(self.titles[number][0].split()), *lines])
+        anchors = set(page.anchors)
+        lead = labels = seen = 0
+        for line, found in zip(lines, bits, strict=True):
+            if seen < _LEAD_CHARACTERS:
+                lead |= found
+            if found and len(line) < _LABEL_CHARACTERS and line not in anchors:
+                labels |= found
+            seen += len(line)
+        return Cues(title, lead, labels, reduce(or_, bits))
 
     def _body(self, number: int) -> Body:
         self.tokenised[number] = True

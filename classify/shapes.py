@@ -4,14 +4,18 @@ Counts are given in steps, so that a linear model can bend them.
 """
 
 import re
-import unicodedata
+from itertools import combinations
 from urllib.parse import unquote
 
-from homepager.classify.names import name_parts
+from homepager.classify.cues import cue_names
+from homepager.classify.names import is_sure_name, title_parts, unaccented
 from homepager.classify.reading import Reading
-from homepager.filtering.urls import path_of
 
-_USER_DIRECTORY = re.compile(r"/(?:~|(?:users?|homes?|people|u|staff|members?)/)[^/]+", re.I)
+_PEOPLE_FOLDER = re.compile(
+    r"/[\w-]*(?:people|person|member|staff|faculty|author|team|profile|student|researcher|teacher)"
+    r"[\w-]*/[^/]|/[\w-]*(?:profile|faculty|person)[\w.-]*\?",
+    re.I,
+)
 _PRONOUNS = {
     "first person": frozenset({"i", "my", "me", "私"}),
     "third person": frozenset({"he", "she", "his", "her"}),
@@ -22,82 +26,119 @@ _PRONOUNS = {
 
 def shape(reading: Reading, number: int) -> list[str]:
     page, graph = reading.site.pages[number], reading.site.graph
-    directory = graph.directory[number]
-    place = "file"
-    if graph.entry[directory] == number:
-        place = "directory entry" if directory else "site top"
-    terms = [place, f"{place} at depth {min(graph.depth[directory], 5)}"]
-    if user := _USER_DIRECTORY.search(path := path_of(page.url)):
-        below = path[user.end() :].count("/") - 1
-        terms.append(f"{place} {min(max(below, 0), 2)} below a user's directory")
+    place = reading.places[number]
+    terms = [place, f"{place} at depth {min(graph.depth[graph.directory[number]], 5)}"]
     for name, counts in reading.link_tallies.items():
         terms.append(f"{name}: {_step(counts[number])}")
+    for name, counts in reading.kin.items():
+        terms.append(f"{name}: {_step(counts[number])}")
+    lines = reading.own_lines(number)
     terms += (
         f"mail links: {_step(page.mail_links)}",
         f"images: {_step(page.images)}",
         f"headings: {_step(len(reading.headings[number]))}",
-        f"hundreds of characters: {_step(page.text_length // 100)}",
         f"words in own title: {min(len(reading.titles[number][0].split()), 8)}",
+        *_at_least("own characters", sum(map(len, lines)), (50, 100, 200, 400, 1600, 6400)),
+        *_at_least("names of people", _people(reading, number), (1, 2, 4, 8)),
     )
     flags = {
         "query": "?" in page.url,
-        "frames": page.frames,
+        "frames": len(reading.shown(number)) > 1,
         "form": page.forms,
         "schema.org Person": page.microdata or any('"Person"' in text for text in page.json_ld),
     }
     terms += (flag for flag, present in flags.items() if present)
     if kind := page.meta.get("og:type"):
         terms.append(f"og:type {kind.lower()[:20]}")
-    naming = _naming(reading, number)
-    return terms + naming + [f"{term}, {place}" for term in naming]
+    return terms + _standing(reading, number) + _echoes(reading, number)
+
+
+def cues(reading: Reading, number: int) -> list[str]:
+    found = reading.cues(number)
+    parts = {"title": found.title, "lead": found.lead, "labels": found.labels, "text": found.text}
+    return [f"{cue} in the {part}" for part, bits in parts.items() for cue in cue_names(bits)]
+
+
+def crosses(reading: Reading, number: int) -> list[str]:
+    """Pairs of facts, since a rank means one thing under a name and another on a roster."""
+    found = reading.cues(number)
+    standing = [reading.places[number], *_standing(reading, number)]
+    said = cue_names(found.text) + [f"{cue} in the title" for cue in cue_names(found.title)]
+    return [
+        *map(" & ".join, combinations(standing, 2)),
+        *(f"{fact} & {cue}" for fact in standing for cue in said),
+    ]
 
 
 def text_shape(reading: Reading, number: int) -> list[str]:
-    body, name = reading.body(number), reading.names[number]
+    body = reading.body(number)
     terms = [f"own words: {_step(len(body.words) // 10)}0"]
     for person, pronouns in _PRONOUNS.items():
-        terms.append(f"{person}: {_step(sum(map(pronouns.__contains__, body.words)))}")
-    short = [line for line in body.lines[:200] if len(line) < 40]
-    terms.append(f"lines that are names: {_step(sum(map(bool, map(name_parts, set(short)))))}")
-    if any(map(name_parts, body.lines[:3])):
-        terms.append("opens with a name")
-    if name:
-        text = "\n".join(body.lines[:300]).lower()
-        mentions = max(map(text.count, name.parts))
-        terms.append(f"mentions of the name in the {name.place}: {_step(mentions)}")
+        terms += _at_least(person, sum(map(pronouns.__contains__, body.words)), (1, 2, 4, 8))
+    if found := reading.names[number]:
+        text = "\n".join(body.lines).lower()
+        terms += _at_least(
+            "mentions of the name", max(map(text.count, found[1].parts)), (1, 2, 4, 8)
+        )
     return terms
 
 
-def _naming(reading: Reading, number: int) -> list[str]:
-    """Whom the page is titled after, and where else that name turns up."""
-    page, name = reading.site.pages[number], reading.names[number]
-    anchors = reading.anchors_in[number]
-    terms = ["linked by a name"] if any(map(name_parts, anchors)) else []
-    if name is None:
-        return [*terms, "no name"]
-    *folders, last = unquote(reading.site.keys[number]).lower().split("/")
+def _standing(reading: Reading, number: int) -> list[str]:
+    """The few facts that decide most: whose page it is, and whether it is their first."""
+    found, above = reading.names[number], reading.above[number]
+    facts = {
+        "in a folder of people": _PEOPLE_FOLDER.search(reading.site.pages[number].url, 8),
+        "among pages of people": reading.kin["people in the folder"][number] > 2
+        and reading.kin["fifths of the folder that are people"][number] > 1,
+        "linked by a name": any(map(is_sure_name, reading.anchors_in[number])),
+        "names many people": _people(reading, number) > 3,
+        "shown in a frame": number in reading.framed,
+        "no name": not found,
+    }
+    if found:
+        place, name = found
+        rest = [part for part in title_parts(reading.titles[number][0]) if not is_sure_name(part)]
+        facts |= {
+            "a name" if name.sure else "perhaps a name": True,
+            f"name in the {place}": name.sure,
+            "title is only a name": place == "title" and not rest,
+            "name of the entry above": above >= 0
+            and reading.namesakes[above] == reading.namesakes[number],
+            "only page with the name": reading.kin["namesakes"][number] == 1,
+        }
+    return [fact for fact, holds in facts.items() if holds]
+
+
+def _people(reading: Reading, number: int) -> int:
+    return sum(map(is_sure_name, set(reading.own_lines(number)[:100])))
+
+
+def _echoes(reading: Reading, number: int) -> list[str]:
+    """Where else the page's name turns up."""
+    if not (found := reading.names[number]):
+        return []
+    *folders, last = unquote(reading.site.keys[number]).split("/")
     headings = reading.headings[number]
     echoes = {
         "the URL's end": last,
         "the URL's folder": folders[-1] if folders else "",
+        "the title": reading.titles[number][0],
         "the first heading": headings[0] if headings else "",
-        "a link to it": " ".join(anchors),
-        "a picture's text": " ".join(page.alts[:20]),
+        "the first lines": " ".join(reading.own_lines(number)[:3])[:100],
+        "a link to it": " ".join(reading.anchors_in[number]),
+        "a picture's text": " ".join(reading.site.pages[number].alts[:20]),
         "the site title": reading.titles[number][1],
     }
-    parts = [_plain(part)[:5] for part in name.parts if len(part) > 2 or not part.isascii()]
-    terms.append(f"name in the {name.place}")
-    for where, text in echoes.items():
-        text = _plain(text)
-        if any(part in text for part in parts):
-            terms.append(f"name in the {name.place} and {where}")
-    return terms
+    parts = [part[:5] for part in found[1].parts if len(part) > 2 or not part.isascii()]
+    return [
+        f"name also in {where}"
+        for where, text in echoes.items()
+        if any(map(unaccented(text).__contains__, parts))
+    ]
 
 
-def _plain(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
+def _at_least(what: str, count: int, steps: tuple[int, ...]) -> list[str]:
+    return [f"{what}: {step} or more" for step in steps if count >= step]
 
 
 def _step(count: int) -> int:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from homepager.classify.feature_sets import Source
 from homepager.classify.reading import Reading
-from homepager.classify.shapes import shape, text_shape
+from homepager.classify.shapes import crosses, cues, shape, text_shape
 from homepager.classify.tokens import has_japanese, thesis_words, words
 
 _LEAD_WORDS = 60
@@ -145,6 +145,8 @@ SOURCES: dict[Source, Callable[[Reading, int], Iterable[str]]] = {
     "link kinds": _link_kinds,
     "path": _path,
     "shape": shape,
+    "cues": cues,
+    "crosses": crosses,
     "text shape": text_shape,
     "layout": _layout,
 }
