@@ -94,7 +94,11 @@ def revise(known: Known, fetch: Fetch) -> Known:
     now = replace(now, misses=known.misses + 1)
     if (known.segment or known.location) and now.misses < GONE_AFTER[fetch.outcome]:
         return replace(now, interval=SHORTEST_INTERVAL)
-    return replace(now, **_NO_PAGE, location=None, interval=longer)
+    return without_page(replace(now, interval=longer), fetch.outcome, fetch.reason)
+
+
+def without_page(known: Known, outcome: str, reason: str) -> Known:
+    return replace(known, **_NO_PAGE, location=None, outcome=outcome, reason=reason)
 
 
 def known_on_site(connection: Connection, site: str) -> list[Known]:

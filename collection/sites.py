@@ -8,14 +8,14 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from homepager.collection.freshness import Known, known_on_site, write_known
 from homepager.collection.people import NamesAgree, link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
 from homepager.collection.settling import VERDICT_OF, latest_judgments, settle
-from homepager.collection.statements import update_each, upsert
+from homepager.collection.statements import batches, update_each, upsert
 from homepager.filtering.fetch import NOT_HTML, PAGE_CAP, TRAP, Stored
 from homepager.filtering.urls import key_of, site_of
 
@@ -26,6 +26,7 @@ class Judged:
     positive: bool
     text_hash: str
     stored: Stored
+    outdated: bool
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
     if site is None:
         return Snapshot(name, -1, None, False, [], {}, frozenset())
     judged = {
-        key: Judged(r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length))
+        key: Judged(r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length), r.outdated)
         for key, r in latest_judgments(connection, name).items()
         if r.answer in VERDICT_OF
     }
@@ -90,12 +91,20 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
     return Snapshot(name, site.version, site.model, site.rationed, known, judged, barred)
 
 
-def stale_sites(connection: Connection, model: str | None) -> list[str]:
-    """Sites with fetches that `model` has not classified; with None, all. The largest first."""
-    query = select(sites.c.name).where((sites.c.state != "waiting") | (sites.c.version > 0))
-    if model is not None:
-        query = query.where(sites.c.model.is_distinct_from(model))
-    return list(connection.scalars(query.order_by(sites.c.pages.desc(), sites.c.name)))
+def stale_sites(connection: Connection, model: str) -> list[str]:
+    """Sites with fetches that `model` has not classified. The largest come first."""
+    size = select(func.count()).where(fetches.c.site == sites.c.name).scalar_subquery()
+    query = select(sites.c.name).where(sites.c.version > 0, sites.c.model.is_distinct_from(model))
+    return list(connection.scalars(query.order_by(size.desc(), sites.c.name)))
+
+
+def make_stale(connection: Connection, names: Iterable[str] | None = None) -> None:
+    """Has sites classified again; by default, all. A result that is under way is refused."""
+    stale = sites.update().values(model=None, version=sites.c.version + 1)
+    if names is None:
+        connection.execute(stale.where(sites.c.version > 0))
+    for batch in batches(names or ()):
+        connection.execute(stale.where(sites.c.name.in_(batch)))
 
 
 def store_site(

@@ -1,6 +1,6 @@
 """Reads what other crawlers saved: WARC files and wget mirrors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +17,7 @@ from homepager.settings.errors import HomepagerError
 WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst")
 TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"
 
+_PAGE_RECORDS = (WarcRecordType.response, WarcRecordType.resource)
 _PAGE_SUFFIXES = ("", ".htm", ".html", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp", ".cgi")
 
 
@@ -26,21 +27,30 @@ class Skipped:
     reason: str
 
 
-def read_archive(location: str) -> Iterator[Capture | Skipped]:
+def read_archive(
+    location: str, is_chosen: Callable[[str], bool] = bool
+) -> Iterator[Capture | Skipped]:
     """Responses in file order. A damaged file raises HomepagerError after its whole records."""
     if Path(location).is_dir():
-        yield from _read_mirror(Path(location))
+        yield from (found for found in _read_mirror(Path(location)) if is_chosen(found.url))
         return
-    with fsspec.open(location) as stream:
-        yield from _read_warc(stream, location)
+    try:
+        stream = fsspec.open(location).open() if "://" in location else Path(location).open("rb")
+    except Exception as error:  # Each fsspec back end has errors of its own.
+        cause = "there is no such file" if isinstance(error, FileNotFoundError) else error
+        raise HomepagerError(f"Cannot read {location}: {cause}.") from None
+    with stream:
+        yield from _read_warc(stream, location, is_chosen)
 
 
-def _read_warc(stream: BinaryIO, name: str) -> Iterator[Capture | Skipped]:
+def _read_warc(
+    stream: BinaryIO, name: str, is_chosen: Callable[[str], bool]
+) -> Iterator[Capture | Skipped]:
     whole = 0
     try:
         for record in ArchiveIterator(stream, parse_http=False):
             url = normalise(record.headers.get("WARC-Target-URI") or "")
-            is_page = record.record_type in (WarcRecordType.response, WarcRecordType.resource)
+            is_page = url and record.record_type in _PAGE_RECORDS and is_chosen(url)
             length = record.content_length
             if url and is_page and length <= limits.DECOMPRESSED_BYTES:
                 block = record.reader.read()

@@ -1,12 +1,11 @@
 """From one link to what became of it."""
 
-import re
 import time
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from homepager.crawler.capture import Capture
+from homepager.crawler.capture import Capture, describe_page
 from homepager.crawler.frontier import Link
 from homepager.crawler.handler import NoAnswerError
 from homepager.crawler.line import Line, Reply
@@ -21,7 +20,6 @@ from homepager.settings.errors import PageLimitError
 
 REDIRECT_LOOP = "redirect loop"
 
-_HEADER_VALUE = re.compile(r"[ -~]{1,200}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,22 +32,6 @@ class Result:
 
 def without_page(url: str, outcome: Outcome, reason: str) -> Result:
     return Result(Fetch(url, outcome, time.time(), reason))
-
-
-def describe_page(capture: Capture, text_hash: str | None = None) -> Fetch:
-    etag, last_modified = (
-        value if _HEADER_VALUE.fullmatch(value := capture.header(name).strip()) else None
-        for name in ("etag", "last-modified")
-    )
-    return Fetch(
-        capture.url,
-        "page",
-        capture.fetched_at,
-        size=len(capture.body),
-        etag=etag,
-        last_modified=last_modified,
-        text_hash=text_hash,
-    )
 
 
 class Fetcher:
@@ -73,7 +55,7 @@ class Fetcher:
                 reply = await self._line.get(url, _conditions(previous))
             except NoAnswerError as error:
                 return without_page(url, "failed", str(error))
-            if not (location := reply.location):
+            if not (location := reply.capture.location):
                 return self._read(reply, previous)
             if address_of(location) != address:
                 return Result(Fetch(url, "redirect", time.time(), location=location))

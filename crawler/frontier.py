@@ -16,7 +16,7 @@ from homepager.settings import limits
 
 _FIRST = -100.0
 _NOT_A_PAGE = re.compile(
-    r"[^?]*[^/]/[^?]*\.(?:7z|avi|bib|bin|bmp|bz2|css|csv|dmg|docx?|dvi|eps|exe|gif|gz|ico|ics|iso|jar"
+    r"\w+://[^/]*/[^?]*\.(?:7z|avi|bib|bin|bmp|bz2|css|csv|dmg|docx?|dvi|eps|exe|gif|gz|ico|ics|iso|jar"
     r"|jpe?g|js|json|m4[av]|mov|mp[34g]|mpeg|od[pst]|ogg|pdf|png|pp[st]x?|ps|rar|rss|rtf|svg|swf|tar"
     r"|tex|tgz|tiff?|txt|wav|web[mp]|wmv|xlsx?|xml|xz|zip)(?:$|\?)",
     re.I,

@@ -5,16 +5,15 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from urllib.parse import quote
 
 from scrapy import Request
 
 from homepager.crawler.addresses import PRIVATE_ADDRESS, Pins, look_up, may_connect
-from homepager.crawler.capture import REDIRECT_STATUSES, Capture
+from homepager.crawler.capture import Capture
 from homepager.crawler.handler import Answer, Download, NoAnswerError, open_session
 from homepager.crawler.plan import Plan
 from homepager.crawler.politeness import Pace, Traffic, retry_after
-from homepager.filtering.urls import WEB_SCHEMES, host_of, origin_of, resolve
+from homepager.filtering.urls import host_of, origin_of
 from homepager.settings import limits
 
 _BUSY_STATUSES = (429, 503)
@@ -27,16 +26,6 @@ class Reply:
     capture: Capture
     # Why the body was not read to its end, if so.
     cut_off: str
-
-    @property
-    def location(self) -> str | None:
-        """Where it redirects to, if that is a web address."""
-        given = self.capture.header("location").partition("\n")[0]
-        if self.capture.status not in REDIRECT_STATUSES or not given:
-            return None
-        escaped = re.sub(r"[\x80-\xff]+", lambda m: quote(m[0], encoding="latin-1"), given)
-        url = resolve(self.capture.url, escaped)
-        return url if url and url.startswith(WEB_SCHEMES) else None
 
 
 class Line:

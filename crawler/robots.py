@@ -65,8 +65,8 @@ class Robots:
         """Empty where there is no file, which allows everything."""
         for _ in range(_MOST_REDIRECTS + 1):
             reply = await self._line.get(url, most_bytes=limits.ROBOTS_BYTES, attempts=attempts)
-            if not reply.location:
+            if not reply.capture.location:
                 body = reply.capture.body[: limits.ROBOTS_BYTES]
                 return decode(body.rpartition(b"\n")[0] if reply.cut_off else body)
-            url = reply.location
+            url = reply.capture.location
         return ""

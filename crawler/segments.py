@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
-from homepager.crawler.capture import Capture, from_record
+from homepager.crawler.capture import Capture, blank_record, from_record, split_records
 from homepager.filtering.fetch import Stored
 from homepager.settings.errors import HomepagerError, OutageError
 
@@ -25,12 +25,13 @@ class Segments:
         import fsspec
 
         self.location = location
-        self._is_local = "://" not in location.removeprefix("file://")
+        self.is_local = "://" not in location.removeprefix("file://")
+        self._root: str
         try:
             # A folder's name may hold marks that mean something in a URL.
             self._files, self._root = (
                 (fsspec.filesystem("file"), location.removeprefix("file://"))
-                if self._is_local
+                if self.is_local
                 else fsspec.url_to_fs(location, use_listings_cache=False)
             )
         except (ImportError, ValueError) as error:
@@ -39,7 +40,7 @@ class Segments:
     def write(self, name: str, data: bytes) -> None:
         path = f"{self._root}/{name}"
         with self._guarded("write"):
-            if self._is_local:
+            if self.is_local:
                 _write_durably(Path(path), data)
             else:
                 self._files.makedirs(self._root, exist_ok=True)
@@ -61,6 +62,13 @@ class Segments:
                 data = self.read(name, first, run[-1].start + run[-1].length)
                 for each in run:
                     yield from_record(data[each.start - first : each.start - first + each.length])
+
+    def erase(self, name: str, is_unwanted: Callable[[str], bool]) -> None:
+        """Overwrites records, chosen by URL, with blanks. Every other record keeps its place."""
+        records = list(split_records(self.read(name)))
+        kept = [blank_record(len(r)) if url and is_unwanted(url) else r for url, r in records]
+        if kept != [record for _, record in records]:
+            self.write(name, b"".join(kept))
 
     @contextmanager
     def _guarded(self, verb: str) -> Iterator[None]:

@@ -35,7 +35,7 @@ async def listed_urls(origin: str, line: Line, robots: Robots) -> list[str]:
         is_index, locations = parse_sitemap(reply.capture.body)
         urls = filter(None, (resolve(url, location) for location in locations))
         (queue if is_index else listed).extend(urls)
-        queue.extend(filter(None, [reply.location]))
+        queue.extend(filter(None, [reply.capture.location]))
     return listed
 
 

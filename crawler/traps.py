@@ -7,6 +7,7 @@ lasts. Pages with new text cost nothing and raise the allowance.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from urllib.parse import unquote
 
 from homepager.filtering.page import Page
@@ -38,7 +39,7 @@ def is_runaway(url: str) -> bool:
 
 
 def _repeats_a_pair(parts: list[str]) -> bool:
-    return max(Counter(zip(parts, parts[1:], strict=False)).values()) > 2
+    return max(Counter(pairwise(parts)).values()) > 2
 
 
 def is_view(url: str) -> bool:

@@ -1,5 +1,7 @@
 """Documents, copies, person fields, and forgotten pages."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,7 +12,7 @@ down_revision = "0001"
 
 
 def upgrade() -> None:
-    added = {
+    added: dict[str, sa.types.TypeEngine[Any]] = {
         "copy_hash": sa.Text(),
         "copy_of": Name,
         "entry_key": Name,

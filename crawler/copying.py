@@ -1,0 +1,77 @@
+"""Copies an archive's pages into the collection's own WARC files, which can be read by site."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from msgspec.structs import replace
+
+from homepager.crawler.archives import Skipped, read_archive
+from homepager.crawler.capture import Capture, describe_page, to_record
+from homepager.crawler.segments import Segments, segment_name
+from homepager.filtering.fetch import Fetch, Stored
+from homepager.filtering.urls import address_of, host_of, key_of, site_of
+from homepager.settings.errors import HomepagerError, OutageError
+
+_SEGMENT_BYTES = 16 * 2**20
+
+
+@dataclass(frozen=True)
+class Copied:
+    fetches: list[Fetch]
+    # Why the archive could not be read to its end, if so.
+    damage: str | None
+
+
+def copy_archive(
+    location: str, segments: Segments, hosts: Sequence[str], forgotten_keys: Collection[str]
+) -> Copied:
+    """`hosts` are patterns such as `*.ac.jp`. Without any, every host is taken."""
+    writer, damage = _SegmentWriter(segments), None
+    try:
+        for found in read_archive(location, lambda url: _is_chosen(url, hosts, forgotten_keys)):
+            if isinstance(found, Skipped):
+                writer.fetches.append(Fetch(found.url, "skipped", 0.0, found.reason))
+            elif found.status in (200, 203) and found.is_html:
+                writer.add(found)
+            elif (target := found.location) and address_of(target) != address_of(found.url):
+                writer.fetches.append(Fetch(found.url, "redirect", found.fetched_at, "", target))
+    except OutageError:
+        raise
+    except HomepagerError as error:
+        damage = str(error)
+    writer.flush()
+    return Copied(writer.fetches, damage)
+
+
+def _is_chosen(url: str, hosts: Sequence[str], forgotten_keys: Collection[str]) -> bool:
+    if forgotten_keys and key_of(url) in forgotten_keys:
+        return False
+    host = host_of(site_of(url)) if hosts else ""
+    names = (host, f"www.{host}")
+    return not hosts or any(fnmatchcase(name, pattern) for pattern in hosts for name in names)
+
+
+class _SegmentWriter:
+    """A file is named by its content, so a task that runs twice leaves one file."""
+
+    def __init__(self, segments: Segments) -> None:
+        self.fetches: list[Fetch] = []
+        self._segments = segments
+        self._data = bytearray()
+        self._held: list[tuple[Fetch, int, int]] = []
+
+    def add(self, capture: Capture) -> None:
+        record = to_record(capture)
+        self._held.append((describe_page(capture), len(self._data), len(record)))
+        self._data += record
+        if len(self._data) >= _SEGMENT_BYTES:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._held:
+            name = segment_name("ingested", hashlib.sha1(self._data).hexdigest()[:20], 0)
+            self._segments.write(name, bytes(self._data))
+            self.fetches += [replace(f, stored=Stored(name, *place)) for f, *place in self._held]
+        self._data, self._held = bytearray(), []

@@ -1,0 +1,124 @@
+"""An open collection: its folder, its database, its WARC files and its model."""
+
+import fcntl
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+
+from homepager.collection.database import Database
+from homepager.collection.properties import read_model, read_property, write_model, write_property
+from homepager.settings.errors import HomepagerError
+from homepager.settings.options import Options
+from homepager.settings.profile import load_profile
+
+if TYPE_CHECKING:
+    from homepager.classify.model import Model
+    from homepager.crawler.segments import Segments
+
+
+class Workspace:
+    def __init__(self, directory: Path, options: Options, *, create: bool = False) -> None:
+        self.directory, self.options = directory.absolute(), options
+        # A wrong model file is refused before anything is created.
+        self._given_model = _load_model(options.model) if options.model else None
+        self._model: Model | None = None
+        self.database = Database(directory, options.store, create=create)
+        if create:
+            self._set_up()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    @cached_property
+    def id(self) -> str:
+        with self.database.reading() as connection:
+            return read_property(connection, "id") or ""
+
+    @cached_property
+    def segments(self) -> "Segments":
+        from homepager.crawler.segments import Segments
+
+        with self.database.reading() as connection:
+            remembered = read_property(connection, "warc")
+        return Segments(self._given_warc or remembered or str(self.directory / "warc"))
+
+    def model(self) -> "Model":
+        """The collection's model as of now."""
+        from homepager.classify.model import load_model
+
+        with self.database.reading() as connection:
+            if self._model and self._model.fingerprint == read_property(connection, "model"):
+                return self._model
+            data = read_model(connection)
+        self._model = load_model(data, "The collection's model") if data else _load_model("shipped")
+        return self._model
+
+    def requested_model(self) -> "Model":
+        """The collection's model, changed as the options ask."""
+        from homepager.classify.model import adapt
+
+        options = self.options
+        return adapt(
+            self._given_model or self.model(),
+            profile=load_profile(options.profile) if options.profile else None,
+            filter=options.filter,
+            precision=options.precision,
+            recall=options.recall,
+        )
+
+    def adopt(self, model: "Model") -> None:
+        """Every site that another model classified is then stale."""
+        from homepager.classify.model import dump_model
+
+        with self.database.writing() as connection:
+            if read_property(connection, "model") != model.fingerprint:
+                write_model(connection, model.fingerprint, dump_model(model))
+                quality = {"target": model.target, "estimated": model.estimate}
+                write_property(connection, "estimate", msgspec.json.encode(quality).decode())
+        self._model = model
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """The system drops the lock with the process, however that ends."""
+        self.directory.mkdir(parents=True, exist_ok=True)
+        with (self.directory / ".lock").open("w") as lock:
+            try:
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise HomepagerError(
+                    f"Another crawl, ingest or reclassify is running in {self.directory}: "
+                    "wait for it, or stop it."
+                ) from None
+            yield
+
+    @property
+    def _given_warc(self) -> str | None:
+        given = self.options.warc
+        return str(Path(given).absolute()) if given and "://" not in given else given
+
+    def _set_up(self) -> None:
+        # Files in an embedded collection's own folder are not named, so that the folder can move.
+        own = str(self.directory / "warc") if self.options.store else None
+        with self.database.writing() as connection:
+            if read_property(connection, "id") is None:
+                write_property(connection, "id", secrets.token_hex(8))
+                if place := self._given_warc or own:
+                    write_property(connection, "warc", place)
+
+
+def _load_model(path: str) -> "Model":
+    from homepager.classify.model import load_model, shipped_bytes
+
+    if path == "shipped":
+        return load_model(shipped_bytes(), "The shipped model")
+    if not Path(path).is_file():
+        raise HomepagerError(f"There is no model file {path}: make one with `homepager train`.")
+    return load_model(Path(path).read_bytes(), path)
