@@ -25,6 +25,11 @@ _END_STALLED_WRITER = text(
 )
 
 
+class NoCollectionError(HomepagerError):
+    def __init__(self, place: object) -> None:
+        super().__init__(f"There is no collection in {place}: run `crawl` or `ingest` first.")
+
+
 class Database:
     def __init__(self, directory: Path, store: str | None = None, *, create: bool = False) -> None:
         """Brings an older collection up to date. Without `create`, there must be one."""
@@ -77,7 +82,7 @@ class Database:
             if inspect(connection).has_table("alembic_version"):
                 found = connection.scalar(text("SELECT version_num FROM alembic_version"))
         if found is None and not create:
-            raise _no_collection(self.name)
+            raise NoCollectionError(self.name)
         if found and found > REVISION:
             raise HomepagerError(f"{self.name} was written by a newer homepager: upgrade this one.")
         if found != REVISION:
@@ -95,15 +100,11 @@ def upgrade(connection: Connection, revision: str) -> None:
     command.upgrade(config, revision)
 
 
-def _no_collection(place: object) -> HomepagerError:
-    return HomepagerError(f"There is no collection in {place}: run `crawl` or `ingest` first.")
-
-
 def _file_url(directory: Path, create: bool) -> URL:
     if create:
         directory.mkdir(parents=True, exist_ok=True)
     elif not (directory / FILE_NAME).is_file():
-        raise _no_collection(directory)
+        raise NoCollectionError(directory)
     return URL.create("sqlite", database=str(directory / FILE_NAME))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, case, or_, select
 
 from homepager.collection.freshness import Known, known_at
 from homepager.collection.properties import raise_edition
@@ -95,11 +95,29 @@ def want_due(connection: Connection, now: float, everything: bool, budget: int |
     return 0
 
 
-def next_due(connection: Connection) -> float | None:
-    when: float | None = connection.scalar(
-        select(func.min(fetches.c.checked_at + fetches.c.interval))
+def want_in_full(connection: Connection, addresses: Iterable[str]) -> None:
+    """Wants pages again, with no condition that would let the server leave the body out."""
+    for batch in batches(addresses):
+        chosen = fetches.c.address.in_(batch)
+        connection.execute(fetches.update().where(chosen).values(etag=None, last_modified=None))
+        _want(connection, chosen, rationed=False)
+
+
+def is_rationed(connection: Connection, site: str) -> bool:
+    return bool(connection.scalar(select(sites.c.rationed).where(sites.c.name == site)))
+
+
+def own_sites(connection: Connection, site: str) -> list[str]:
+    """What the site's accepted and uncertain homepages link to as their owners' own sites."""
+    people = select(pages.c.person).where(
+        pages.c.site == site, pages.c.listed, pages.c.verdict != "negative"
     )
-    return when
+    described = filter(None, connection.scalars(people))
+    return sorted({url for person in described for url in person["own_sites"]})
+
+
+def visited_sites(connection: Connection) -> list[str]:
+    return list(connection.scalars(select(sites.c.name).where(sites.c.pages > 0)))
 
 
 def waiting_sites(connection: Connection) -> list[str]:

@@ -86,9 +86,12 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
         for key, r in latest_judgments(connection, name).items()
         if r.answer in VERDICT_OF
     }
-    barred = frozenset(connection.scalars(select(forgotten.c.key).where(forgotten.c.site == name)))
-    known = known_on_site(connection, name)
+    known, barred = known_on_site(connection, name), forgotten_on_site(connection, name)
     return Snapshot(name, site.version, site.model, site.rationed, known, judged, barred)
+
+
+def forgotten_on_site(connection: Connection, name: str) -> frozenset[str]:
+    return frozenset(connection.scalars(select(forgotten.c.key).where(forgotten.c.site == name)))
 
 
 def stale_sites(connection: Connection, model: str) -> list[str]:

@@ -18,9 +18,17 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def logs_json() -> bool:
+    return os.environ.get("HOMEPAGER_LOG_JSON", "").lower() in ("1", "true")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def say(message: str, level: str = "info") -> None:
     message = _PASSWORD.sub(r"\1\2***", printable(message))
-    if os.environ.get("HOMEPAGER_LOG_JSON", "").lower() in ("1", "true"):
+    if logs_json():
         now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
         message = json.dumps({"time": now, "level": level, "message": message})
     elif level != "info":

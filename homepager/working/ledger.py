@@ -1,0 +1,120 @@
+"""The collection as the crawler sees it."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from homepager.collection import planning
+from homepager.collection.freshness import Known, known_on_site
+from homepager.collection.properties import read_property
+from homepager.collection.sites import forgotten_on_site
+from homepager.collection.statements import AnyRow
+from homepager.crawler.plan import Plan, Previous
+from homepager.crawler.scope import Scope, Seed
+from homepager.filtering.urls import key_of, origin_of, site_of, target_of
+from homepager.settings import limits
+from homepager.settings.options import SiteOptions
+from homepager.workspace import Workspace
+
+
+class CollectionLedger:
+    def __init__(self, workspace: Workspace) -> None:
+        self._database, self._options = workspace.database, workspace.options
+        self._edition: str | None = None
+        self._scope = Scope(())
+
+    def plan(self, site: str) -> Plan:
+        with self._database.reading() as connection:
+            scope = self._current_scope(connection)
+            seeds = scope.seeds_of(site) + list(map(_seed, planning.followed_seeds(connection, site)))
+            known = known_on_site(connection, site)
+            barred = forgotten_on_site(connection, site)
+            rationed = planning.is_rationed(connection, site)
+        wanted = [each.url for each in known if each.wanted]
+        is_first_visit = all(each.checked_at is None for each in known)
+        if is_first_visit:
+            wanted += [url for url in _unlinked_root(wanted, seeds) if key_of(url) not in barred]
+        options = self._options_for(seeds)
+        is_revisit = any(each.wanted and each.segment for each in known)
+        return Plan(
+            site=site,
+            options=options,
+            seeds=seeds,
+            scope=scope,
+            wanted=wanted,
+            known={each.address: _previous(each) for each in known},
+            forgotten_keys=barred,
+            is_first_visit=is_first_visit,
+            reads_sitemaps=options.sitemaps and not rationed and (is_first_visit or is_revisit),
+            rationed=rationed,
+        )
+
+    def wanted(self, site: str) -> list[str]:
+        with self._database.reading() as connection:
+            return planning.wanted_urls(connection, site)
+
+    def report(self, requests: Mapping[str, int], leads: Sequence[str]) -> list[str]:
+        with self._database.writing() as connection:
+            planning.note_progress(connection, requests)
+            return planning.add_leads(connection, leads)
+
+    def waiting(self) -> list[str]:
+        with self._database.reading() as connection:
+            return planning.waiting_sites(connection)
+
+    def give_up(self, site: str) -> None:
+        with self._database.writing() as connection:
+            planning.mark_dead(connection, site)
+
+    def follow_out(self, connection: Connection, site: str) -> list[str]:
+        """Seeds the own sites of a site's people, if it asks for that. Returns the new sites."""
+        scope = self._current_scope(connection)
+        typed = scope.seeds_of(site)
+        if not typed or not self._options_for(typed).follow_out:
+            return []
+        urls = [
+            url
+            for url in planning.own_sites(connection, site)
+            if site_of(url) != site and not scope.covers(url)
+        ]
+        seeds = [Seed(url, via=typed[0].host, options=typed[0].options) for url in urls]
+        planning.add_seeds(connection, list(map(seed_row, seeds)), typed=False)
+        return planning.add_leads(connection, urls)
+
+    def _current_scope(self, connection: Connection) -> Scope:
+        edition = read_property(connection, "seeds_edition")
+        if edition != self._edition:
+            self._scope = Scope(map(_seed, planning.typed_seeds(connection)))
+            self._edition = edition
+        return self._scope
+
+    def _options_for(self, seeds: Sequence[Seed]) -> SiteOptions:
+        options = self._options.for_site(seeds[0].options if seeds else {})
+        if seeds and seeds[0].via:
+            most = min(options.max_pages, limits.FOLLOW_OUT_PAGES * len(seeds))
+            return replace(options, max_pages=most, sitemaps=False)
+        return options
+
+
+def seed_row(seed: Seed) -> dict[str, object]:
+    fields = {"url": seed.url, "bare": seed.bare, "via": seed.via, "options": seed.options}
+    return fields | {"site": site_of(seed.url)}
+
+
+def _seed(row: AnyRow) -> Seed:
+    return Seed(row.url, row.bare, row.via, row.options)
+
+
+def _previous(known: Known) -> Previous | None:
+    if not known.segment:
+        return None
+    return Previous(known.text_hash or "", known.etag, known.last_modified)
+
+
+def _unlinked_root(wanted: Sequence[str], seeds: Sequence[Seed]) -> list[str]:
+    """A subdomain is often linked at one deep page only."""
+    if not wanted or any(target_of(url) == "/" for url in wanted):
+        return []
+    root = f"{origin_of(min(wanted))}/"
+    return [root] if any(seed.covers_path(root) for seed in seeds) else []
