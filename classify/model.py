@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
 from homepager.classify.logistic import fit_logistic
-from homepager.classify.stage import Stage, unpack
+from homepager.classify.stage import Classifier, Stage, unpack
 from homepager.classify.support import require_labels, shortfall
 from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
 from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter
@@ -55,6 +55,8 @@ class Model(msgspec.Struct, frozen=True, dict=True):
     # The lists that the learned filter and the held-out rough scores come from.
     trained_profile: Profile
     held_out: HeldOut
+    # After retraining, the last stage's classifiers as they were before any judgment moved them.
+    untaught: tuple[Classifier, ...] = ()
 
     @property
     def estimate(self) -> Estimate | None:
@@ -108,7 +110,7 @@ def adapt(
             f"'{profile.name}' has others: train a model with it, or give --filter none or PGM:N."
         )
     aim = aim_at(model.held_out, rough, target)
-    if profile != model.trained_profile and rough != NO_FILTER:
+    if model.untaught or (profile != model.trained_profile and rough != NO_FILTER):
         aim = replace(aim, estimate=None)
     adapted = replace(model, profile=profile, rough=rough, target=target, aim=aim)
     require_support(adapted)
@@ -151,6 +153,7 @@ def _is_whole(model: Model) -> bool:
     columns = len(PLACES) * len(model.trained_profile.lists) + len(STRUCTURE)
     return (
         all(stage.is_whole for stage in (model.screen, model.final) if stage)
+        and (not model.untaught or replace(model.final, classifiers=model.untaught).is_whole)
         and {len(model.rough.weights), len(model.learned_filter.weights)} <= {0, columns}
         and held.rough.keys() >= {"learned", *NAMED_PGMS}
         and len(held.final) == len(model.final.classifiers)

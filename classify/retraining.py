@@ -31,6 +31,9 @@ _LEAST_OF_EACH = 3
 
 
 def retrain(model: Model, judged: Sequence[tuple[Site, Mapping[int, bool]]]) -> Model:
+    """`judged` replaces the judgments of any earlier retraining, so that none counts twice."""
+    untaught = model.untaught or model.final.classifiers
+    model = replace(model, final=replace(model.final, classifiers=untaught), untaught=untaught)
     judged = sorted((each for each in judged if each[1]), key=lambda each: each[0].name)
     positive = np.array([labels[n] for _, labels in judged for n in sorted(labels)], dtype=np.bool_)
     _require_judgments(positive)

@@ -14,6 +14,7 @@ from homepager.settings.errors import HomepagerError
 if TYPE_CHECKING:
     from homepager.classify.keywords import Evidence
     from homepager.classify.model import Model
+    from homepager.settings.options import Options
 
 app = typer.Typer()
 
@@ -61,28 +62,42 @@ def train(
     always_train: AlwaysTrain = None,
 ) -> None:
     """Train a model on labelled corpora and the collection's own judgments."""
-    from homepager.classify.model import dump_model, require_support
-    from homepager.classify.sample import Sample
+    from homepager.classify.model import require_support
+    from homepager.classify.sample import LabelledSite, Sample
     from homepager.classify.training import recipe_from, train_model
     from homepager.corpus import load_sites
+    from homepager.judged import judged_sites
     from homepager.settings.options import load_options
     from homepager.settings.profile import DEFAULT_PROFILE, load_profile
 
     options = load_options(
         directory, store=store, profile=profile, filter=filter, precision=precision, recall=recall
     )
+    _require_writable(out)
+    if not corpora:
+        if (
+            positive
+            or always_train
+            or (features, cascade, tuning) != ("extended", "auto", "offset")
+        ):
+            raise HomepagerError(
+                "--features, --cascade, --tuning, --positive and --always-train need a corpus: "
+                "judgments alone only adjust the collection's model."
+            )
+        _save(_taught(directory, options), out)
+        return
     recipe = recipe_from(options, features, cascade, tuning)
     lists = load_profile(options.profile or DEFAULT_PROFILE)
-    _require_writable(out)
-    sites = load_sites(
-        corpora or [], lists, _words(positive) or None, None, _words(*always_train or [])
-    )
+    sites = load_sites(corpora, lists, _words(positive) or None, None, _words(*always_train or []))
+    if judged := judged_sites(directory, options, lists):
+        say(f"Adding {sum(len(labels) for _, labels in judged):,} judgments from {directory}.")
+        # People judge the doubtful pages, and a threshold set on those would be biased.
+        sites += [LabelledSite(site, labels, always_train=True) for site, labels in judged]
     sample = Sample(sites, lists)
     say(f"Training on {sample.labelled.sum():,} labelled pages of {len(sample.sites):,} sites.")
     model = train_model(sample, recipe)
     require_support(model)
-    _write(out, dump_model(model))
-    _say_trained(model, out)
+    _save(model, out)
 
 
 @app.command()
@@ -187,7 +202,29 @@ def _evidence_table(tested: "list[Evidence]") -> str:
     return table([("keyword", "positives", "negatives", "hosts", "p", "finding"), *rows])
 
 
-def _say_trained(model: "Model", out: Path) -> None:
+def _taught(directory: Path, options: "Options") -> "Model":
+    """The collection's model, improved with its judgments."""
+    from homepager.classify.retraining import retrain
+    from homepager.collection.database import FILE_NAME
+    from homepager.judged import judged_in
+    from homepager.workspace import Workspace
+
+    if not options.store and not (directory / FILE_NAME).is_file():
+        raise HomepagerError(
+            f"Nothing to train on: name a corpus, as {directory} is no collection."
+        )
+    with Workspace(directory, options) as workspace:
+        model = workspace.requested_model()
+        judged = judged_in(workspace, model.profile)
+    count = sum(len(labels) for _, labels in judged)
+    say(f"Adjusting the collection's model with {count:,} judgments.")
+    return retrain(model, judged)
+
+
+def _save(model: "Model", out: Path) -> None:
+    from homepager.classify.model import dump_model
+
+    _write(out, dump_model(model))
     if estimate := model.estimate:
         say(
             f"On held-out hosts: {estimate.precision:.1%} precision and {estimate.recall:.1%} "

@@ -1,0 +1,113 @@
+"""Measures the default classifier on the labelled corpora. docs/accuracy.md has the results.
+
+python -m benchmarks.accuracy [categories] [alone] [together] [band] [cascade]
+"""
+
+import numpy as np
+
+from benchmarks.documents import is_unseen
+from benchmarks.labelled import NAMES, category_samples, parser_for, sample_of
+from homepager.classify.evaluation import cross_validate, tune_on_test
+from homepager.classify.feature_sets import feature_set
+from homepager.classify.folds import FOLDS
+from homepager.classify.intervals import share
+from homepager.classify.measures import f1_of, measure
+from homepager.classify.thresholds import Target
+from homepager.classify.training import Recipe
+
+
+def percent(hits):
+    found = share(hits)
+    return f"{found.count}/{found.of} {found.value or 0:.1%} ({found.low:.1%} to {found.high:.1%})"
+
+
+def report(name, sample, outcome, chosen=True):
+    """`chosen` picks among the scored pages."""
+    positive = sample.positive[sample.scored]
+    chosen = np.broadcast_to(chosen, positive.shape)
+    unstudied = sample.by_page([is_unseen(each.site.name) for each in sample.sites])
+    half = chosen & unstudied[sample.scored]
+    figures = {
+        "F1": f"{f1_of(outcome.predicted[chosen], positive[chosen]):.3f}",
+        "F1 on unstudied hosts": f"{f1_of(outcome.predicted[half], positive[half]) or 0:.3f}",
+        "Brier score": f"{np.mean((outcome.probability - positive)[chosen] ** 2):.4f}",
+        "uncertain": percent((outcome.kept & ~outcome.accepted)[chosen]),
+        "precision of positive": percent(positive[chosen & outcome.accepted]),
+        "recall with uncertain": percent(outcome.kept[chosen & positive]),
+        "filter passes": percent(outcome.passed[chosen]),
+        "filter keeps": percent(outcome.passed[chosen & positive]),
+    }
+    for label, figure in figures.items():
+        print(f"{name:10} {label:22} {figure}", flush=True)
+
+
+def categories(corpora):
+    """WebKB's four categories, with nothing tuned on the test university."""
+    scores = []
+    for category, sample in category_samples(corpora / "webkb"):
+        # The keyword lists describe people, and 99/95 needs more projects than WebKB has.
+        outcome = cross_validate(sample, Recipe(filter="none", target=Target(0.95, 0.95)), FOLDS)
+        scores.append(100 * f1_of(outcome.predicted, sample.positive[sample.scored]))
+        print(f"{category:10} F1 {scores[-1]:.1f}", flush=True)
+    print(f"{'mean':10} F1 {np.mean(scores):.1f}")
+
+
+def alone(corpora):
+    """Each corpus by itself, with thresholds from the training part."""
+    for name in NAMES:
+        sample = sample_of(corpora / name)
+        report(name, sample, cross_validate(sample, Recipe(), FOLDS))
+
+
+def together(corpora):
+    """Trained on all three corpora, as the shipped model is."""
+    sample = sample_of(*(corpora / name for name in NAMES))
+    outcome = cross_validate(sample, Recipe(), FOLDS)
+    for name in NAMES:
+        sites = {id(each.site) for each in sample_of(corpora / name).sites}
+        chosen = sample.by_page([id(each.site) in sites for each in sample.sites])
+        report(name, sample, outcome, chosen[sample.scored])
+    report("all", sample, outcome)
+
+
+def band(corpora):
+    """The uncertain band at 99/95 with thresholds chosen on the test scores, as in the thesis."""
+    baseline = Recipe(feature_set("baseline"), None, "c-j", "none")
+    for name in NAMES:
+        sample = sample_of(corpora / name)
+        for recipe in (baseline, Recipe()):
+            outcome = tune_on_test(sample, recipe, FOLDS)
+            f1 = f1_of(outcome.predicted, sample.positive[sample.scored])
+            uncertain = percent(outcome.kept & ~outcome.accepted)
+            print(
+                f"{name:10} {recipe.features.name:9} F1 {f1:.3f}, uncertain {uncertain}", flush=True
+            )
+
+
+def cascade(corpora):
+    """Pages tokenised without and with the cascade. Thresholds on the test scores equal recall."""
+    for name in NAMES:
+        sample = sample_of(corpora / name)
+        for label, recipe in (("without", Recipe(screen=None)), ("with", Recipe())):
+            found = measure(sample, recipe, tune_on_test(sample, recipe, FOLDS), tuned_on_test=True)
+            print(
+                f"{name:10} {label:8} tokenised {found.tokenised} of {found.pages}, "
+                f"recall {found.assured_recall:.1%}, uncertain {found.uncertain}",
+                flush=True,
+            )
+
+
+def main():
+    parts = {part.__name__: part for part in (categories, alone, together, band, cascade)}
+    parser = parser_for(__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - parts.keys():
+        parser.error(f"there is no part {min(unknown)}")
+    for name in arguments.parts or parts:
+        print(f"\n{parts[name].__doc__}")
+        parts[name](arguments.corpora)
+
+
+if __name__ == "__main__":
+    main()
