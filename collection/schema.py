@@ -8,15 +8,17 @@ from sqlalchemy import (
     Boolean,
     Column,
     Double,
+    ForeignKey,
     Index,
     Integer,
     LargeBinary,
     MetaData,
     Table,
     Text,
+    text,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 # Byte order on both engines, so that both export in the same order.
 Name = Text().with_variant(Text(collation="C"), "postgresql")
@@ -32,6 +34,11 @@ def _count(name: str) -> Column[int]:
 
 def _flag(name: str) -> Column[bool]:
     return Column(name, Boolean, nullable=False, server_default="0")
+
+
+def _page_key() -> Column[str]:
+    """The row goes when its page is forgotten. On SQLite, a trigger sees to that."""
+    return Column("key", Name, ForeignKey("pages.key", ondelete="CASCADE"), primary_key=True)
 
 
 def _record() -> list[Column[Any]]:
@@ -157,6 +164,10 @@ pages = Table(
 for column in (pages.c.entry_key, pages.c.person_id):
     filled = column.is_not(None)
     Index(f"ix_pages_{column.name}", column, sqlite_where=filled, postgresql_where=filled)
+# SQLite uses a partial index only for a query that spells its condition alike.
+IN_DOUBT = text("listed AND (verdict = 'uncertain' OR recheck)")
+for name, columns in (("doubt", ["text_hash"]), ("alike", ["site", "template"])):
+    Index(f"ix_pages_{name}", *pages.c[*columns], sqlite_where=IN_DOUBT, postgresql_where=IN_DOUBT)
 
 # Keys that lead to a page with another key, by a redirect or a meta refresh.
 detours = Table(
@@ -214,4 +225,56 @@ forgotten = Table(
     metadata,
     Column("key", Name, primary_key=True),
     Column("site", Name, nullable=False, index=True),
+)
+
+# Pages handed to a reviewer, in the version that was shown.
+claims = Table(
+    "claims",
+    metadata,
+    _page_key(),
+    Column("reviewer", Text, nullable=False),
+    Column("until", Double, nullable=False),
+    Column("text_hash", Text, nullable=False),
+    *_record(),
+)
+
+# The latest is the one in force. Neither JSON column names a page.
+audits = Table(
+    "audits",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("edition", Text, nullable=False),
+    # The ids of the last judgment before the audit, and of the last that its certificate counts.
+    Column("began_after", BigInteger, nullable=False),
+    Column("counted_to", BigInteger, nullable=False),
+    Column("design", Json, nullable=False),
+    Column("certificate", Json),
+)
+
+# The latest audit's population.
+audit_pages = Table(
+    "audit_pages",
+    metadata,
+    _page_key(),
+    # The frozen verdict, positive or negative. NULL if it is not sampled, but judged in any case.
+    Column("side", Text),
+    Column("stratum", Integer, nullable=False),
+    # Both uniform from 0 to 1. The highest tickets are drawn first; turns order the queue.
+    Column("ticket", Double, nullable=False),
+    Column("turn", Double, nullable=False),
+    # The round that drew it, or that found it judged already.
+    Column("round", Integer),
+    _flag("drawn"),
+    _flag("asked"),
+    Index("ix_audit_pages_ticket", "side", "stratum", "ticket"),
+    Index("ix_audit_pages_turn", "asked", "turn"),
+)
+
+# The model that the review page's retraining started from, so that no judgment is learned twice.
+priors = Table(
+    "priors",
+    metadata,
+    # A digest of the weights that it led to.
+    Column("outcome", Name, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )

@@ -1,0 +1,1 @@
+"""Runs an audit on a collection, and writes its certificate."""
