@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, select
 
 from homepager.collection.schema import events, pages
 from homepager.collection.statements import update_each, upsert
@@ -47,3 +47,14 @@ def publish(connection: Connection, changes: list[Change], moved: Mapping[str, s
     names, now = ("kind", "verdict", "key", "url", "previous_url"), time.time()
     upsert(connection, events, (dict(zip(names, row, strict=True), at=now) for row in found))
     update_each(connection, pages, {key: {"change": kind} for kind, _, key, _, _ in found})
+
+
+def last_cursor(connection: Connection) -> int:
+    return connection.scalar(select(func.max(events.c.id))) or 0
+
+
+def count_events(connection: Connection, after: int) -> dict[str, int]:
+    """How many positive homepages had each kind of event."""
+    query = select(events.c.kind, func.count()).group_by(events.c.kind)
+    found = connection.execute(query.where(events.c.id > after, events.c.verdict == "positive"))
+    return dict.fromkeys(("new", "changed", "moved", "gone"), 0) | dict(found.tuples().all())

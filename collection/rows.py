@@ -1,6 +1,7 @@
 """Reads the collection as users see it: rows, and the feed of events. Memory use is constant."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -13,8 +14,10 @@ from homepager.collection.statements import AnyRow, select_among
 from homepager.filtering.fetch import Stored
 from homepager.filtering.urls import address_of, key_of
 from homepager.settings import limits
+from homepager.settings.errors import HomepagerError
 
 _AT_ONCE = 1_000
+_POLL_SECONDS = 0.25
 _PERSON_TEXTS = ("name", "name_ja", "name_latin", "position", "affiliation")
 
 
@@ -72,8 +75,20 @@ def read_rows(database: Database, verdict: str) -> Iterator[Row]:
         last = found[-1].key
 
 
-def read_events(database: Database, verdict: str, after: int) -> Iterator[Event]:
-    """The events so far whose cursor is above `after`."""
+def read_feed(database: Database, verdict: str, after: int, *, follow: bool) -> Iterator[Event]:
+    """The events whose cursor is above `after`."""
+    if verdict == "negative":
+        raise HomepagerError("The feed has positive and uncertain pages only.")
+    while True:
+        for event in _read_events(database, verdict, after):
+            after = event.cursor
+            yield event
+        if not follow:
+            return
+        time.sleep(_POLL_SECONDS)
+
+
+def _read_events(database: Database, verdict: str, after: int) -> Iterator[Event]:
     query = select(events).order_by(events.c.id).limit(_AT_ONCE)
     if verdict != "all":
         query = query.where(events.c.verdict == verdict)
@@ -113,6 +128,34 @@ def find_fetch(connection: Connection, url: str) -> AnyRow | None:
     """What the crawl did about a URL that gave no page."""
     query = select(fetches).where(fetches.c.key == key_of(url))
     return connection.execute(query.order_by(fetches.c.reason.desc())).first()
+
+
+def page_with_key(connection: Connection, key: str | None) -> AnyRow | None:
+    return connection.execute(select(pages).where(pages.c.key == key)).first()
+
+
+def stored_pages(connection: Connection, urls: Sequence[str]) -> list[Stored]:
+    """In the order of `urls`, each page once."""
+    keys = dict.fromkeys(map(key_of, urls))
+    query = select(pages).where(~pages.c.noindex, ~pages.c.gone)
+    found = {page.key: page for page in select_among(connection, query, pages.c.key, keys)}
+    return [stored_at(found[key]) for key in keys if key in found]
+
+
+def read_documents(connection: Connection, site: str) -> list[dict[str, Any]]:
+    """A site's partition. The first member of each document is its entry page."""
+    query = select(pages.c.key, pages.c.entry_key, pages.c.url, pages.c.verdict)
+    here = query.where(pages.c.site == site, ~pages.c.gone).order_by(pages.c.key)
+    found = connection.execute(here).all()
+    documents = {
+        page.key: {"url": page.url, "verdict": page.verdict, "members": [page.url]}
+        for page in found
+        if not page.entry_key
+    }
+    for page in found:
+        if page.entry_key in documents:
+            documents[page.entry_key]["members"].append(page.url)
+    return list(documents.values())
 
 
 def stored_at(page: AnyRow) -> Stored:

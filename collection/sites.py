@@ -82,7 +82,9 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
     if site is None:
         return Snapshot(name, -1, None, False, [], {}, frozenset())
     judged = {
-        key: Judged(r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length), r.outdated)
+        key: Judged(
+            r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length), r.outdated
+        )
         for key, r in latest_judgments(connection, name).items()
         if r.answer in VERDICT_OF
     }

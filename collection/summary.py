@@ -1,7 +1,7 @@
 """What `status` shows. It reads one row for each site, and none for a page."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 
 from homepager.collection.properties import read_property
 from homepager.collection.schema import sites
-from homepager.collection.statements import AnyRow
+from homepager.collection.statements import AnyRow, select_among
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -65,20 +65,27 @@ def read_summary(connection: Connection, most_sites: int | None = None) -> Summa
     for state, crawling, count in connection.execute(grouped):
         states[_state(state, crawling)] += count
     sums = connection.execute(select(*(func.sum(sites.c[name]) for name in COUNTED))).one()
-    model = read_property(connection, "model")
-    stale = select(func.count()).where(sites.c.version > 0, sites.c.model.is_distinct_from(model))
     quality: dict[str, Any] = json.loads(read_property(connection, "estimate") or "{}")
     first = (sites.c.state == "dead").desc(), is_crawling.desc(), sites.c.positive.desc()
     query = _COUNTS.order_by(*(() if most_sites is None else first), sites.c.name).limit(most_sites)
     return Summary(
         states,
         {name: int(total or 0) for name, total in zip(COUNTED, sums, strict=True)},
-        model,
-        connection.scalar(stale) or 0,
+        read_property(connection, "model"),
+        count_stale(connection),
         quality.get("target"),
         quality.get("estimated"),
         [_counts(row) for row in connection.execute(query)],
     )
+
+
+def count_stale(connection: Connection) -> int:
+    is_stale = sites.c.model.is_distinct_from(read_property(connection, "model"))
+    return connection.scalar(select(func.count()).where(sites.c.version > 0, is_stale)) or 0
+
+
+def counts_among(connection: Connection, names: Iterable[str]) -> list[SiteCounts]:
+    return list(map(_counts, select_among(connection, _COUNTS, sites.c.name, names)))
 
 
 def counts_of(connection: Connection, name: str) -> SiteCounts:

@@ -21,7 +21,6 @@ from homepager.settings.errors import PageLimitError
 REDIRECT_LOOP = "redirect loop"
 
 
-
 @dataclass(frozen=True, slots=True)
 class Result:
     fetch: Fetch

@@ -71,7 +71,9 @@ async def _download(request: Request) -> Answer:
     meta = request.meta
     session: aiohttp.ClientSession = meta["session"]
     url, most_bytes = URL(request.url, encoded=True), meta["most_bytes"]
-    conditions = {str(name): str(value) for name, value in request.headers.to_unicode_dict().items()}
+    conditions = {
+        str(name): str(value) for name, value in request.headers.to_unicode_dict().items()
+    }
     async with session.get(url, headers=conditions, allow_redirects=False) as reply:
         kind = reply.headers.get("Content-Type", "").strip().lower()
         is_wanted = 200 <= reply.status < 300 and (

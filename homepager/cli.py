@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from homepager.commands import training
+from homepager.commands import collecting, reading, storing, training
 from homepager.console import say
 from homepager.settings.errors import HomepagerError
 
@@ -16,7 +16,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (training,):
+for group in (
+    collecting,
+    storing,
+    reading,
+    training,
+):
     app.add_typer(group.app)
 
 

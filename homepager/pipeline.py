@@ -56,7 +56,9 @@ def process_site(
     if snapshot.model != model.fingerprint or _content(known) != _content(before):
         site = assemble_site(snapshot.name, known, model.profile, segments, fresh)
         rough = unpack_candidates(candidates, site, model.fingerprint)
-        decisions = classify_site(model, site, rough or rough_scores(site, model.rough, model.profile))
+        decisions = classify_site(
+            model, site, rough or rough_scores(site, model.rough, model.profile)
+        )
         final = _with_judgments(decisions, site, snapshot)
         entries = partition(site, final)
         people = _describe_people(site, entries, decisions, final)
@@ -186,7 +188,9 @@ def _digest(text: str, size: int) -> str:
     return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
 
 
-def _outdated(site: Site, snapshot: Snapshot, segments: Segments, matcher: Matcher) -> Iterator[int]:
+def _outdated(
+    site: Site, snapshot: Snapshot, segments: Segments, matcher: Matcher
+) -> Iterator[int]:
     def words(page: Page) -> set[str]:
         most = max(2, len(site.pages) // 2)
         own = {line for line in page.lines if site.line_counts[line] <= most}

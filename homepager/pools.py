@@ -111,7 +111,9 @@ def _dask_client(address: str, data: bytes) -> Iterator[Any]:
     try:
         import distributed
     except ModuleNotFoundError:
-        raise HomepagerError("--cluster needs an extra: pip install 'homepager[cluster]'.") from None
+        raise HomepagerError(
+            "--cluster needs an extra: pip install 'homepager[cluster]'."
+        ) from None
 
     class Equip(distributed.WorkerPlugin):
         """Runs on workers that join or restart later, too."""
@@ -128,4 +130,6 @@ def _dask_client(address: str, data: bytes) -> Iterator[Any]:
         try:
             yield client
         except distributed.KilledWorker:
-            raise OutageError("A task kept killing Dask's workers: give them more memory.") from None
+            raise OutageError(
+                "A task kept killing Dask's workers: give them more memory."
+            ) from None

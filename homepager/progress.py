@@ -3,10 +3,12 @@
 import sys
 import time
 from collections import Counter
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
 from homepager.collection.summary import SiteCounts
 from homepager.console import counted, logs_json, say
+from homepager.crawler.state import Stage
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -20,7 +22,8 @@ class Progress:
         self.sites_in_progress = self.pages = 0
         # Over the sites finished in this run.
         self.totals: Counter[str] = Counter()
-        self.barren_sites: set[str] = set()
+        self.backlog: Mapping[Stage, int] = {}
+        self._barren_sites: set[str] = set()
         self._pages_of_spider = 0
         self._live: Status | None = None
 
@@ -58,12 +61,13 @@ class Progress:
         self._refresh()
 
     def barren(self, site: SiteCounts) -> None:
-        if site.site not in self.barren_sites:
-            self.barren_sites.add(site.site)
+        if site.site not in self._barren_sites:
+            self._barren_sites.add(site.site)
             commonest = max(site.problems, key=lambda problem: problem.count)
             self.warn(f"{site.site} gave no page: {commonest.reason}.")
 
     def warn(self, message: str) -> None:
+        self.totals["warnings"] += 1
         say(message, level="warning")
 
     def _refresh(self) -> None:

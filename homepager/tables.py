@@ -56,6 +56,12 @@ def typed_url(text: str) -> str | None:
     return url if url and ("://" in text or _HOST.fullmatch(site_of(url))) else None
 
 
+def required_url(text: str) -> str:
+    if not (url := typed_url(text.strip())):
+        raise HomepagerError(f"'{text[:80]}' is not an http(s) URL.")
+    return url
+
+
 def read_url_table(path: Path) -> UrlTable:
     rows = list(_read_rows(path))
     first = next((n for n, row in enumerate(rows) if any(map(typed_url, row.cells))), len(rows))

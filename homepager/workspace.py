@@ -12,6 +12,7 @@ import msgspec
 
 from homepager.collection.database import Database
 from homepager.collection.properties import read_model, read_property, write_model, write_property
+from homepager.collection.summary import count_stale
 from homepager.settings.errors import HomepagerError
 from homepager.settings.options import Options
 from homepager.settings.profile import load_profile
@@ -84,6 +85,10 @@ class Workspace:
                 quality = {"target": model.target, "estimated": model.estimate}
                 write_property(connection, "estimate", msgspec.json.encode(quality).decode())
         self._model = model
+
+    def has_stale_sites(self) -> bool:
+        with self.database.reading() as connection:
+            return count_stale(connection) > 0
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:

@@ -27,3 +27,7 @@ Filter = Annotated[
 ]
 Precision = Annotated[float | None, Option(help="The precision to aim for.  [default: 0.99]")]
 Recall = Annotated[float | None, Option(help="The recall to aim for.  [default: 0.95]")]
+Warc = Annotated[
+    str | None,
+    Option(metavar="URL", help="Where the WARC files are kept: a folder, or s3://BUCKET/FOLDER."),
+]

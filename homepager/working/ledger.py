@@ -27,7 +27,9 @@ class CollectionLedger:
     def plan(self, site: str) -> Plan:
         with self._database.reading() as connection:
             scope = self._current_scope(connection)
-            seeds = scope.seeds_of(site) + list(map(_seed, planning.followed_seeds(connection, site)))
+            seeds = scope.seeds_of(site) + list(
+                map(_seed, planning.followed_seeds(connection, site))
+            )
             known = known_on_site(connection, site)
             barred = forgotten_on_site(connection, site)
             rationed = planning.is_rationed(connection, site)

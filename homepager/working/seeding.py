@@ -41,7 +41,9 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
         # Links that left the earlier scope were not kept, so these pages are read again.
         scope = Scope(new)
         for site in filter(scope.seeds_of, visited):
-            covered = (k for k in known_on_site(connection, site) if k.segment and scope.covers(k.url))
+            covered = (
+                k for k in known_on_site(connection, site) if k.segment and scope.covers(k.url)
+            )
             planning.want_in_full(connection, [known.address for known in covered])
         rows = [
             seed_row(seed) | {"options": {**before.get(seed.url, {}), **seed.options}}

@@ -5,12 +5,21 @@ from collections.abc import Callable
 
 from homepager.crawler.state import CrawlState
 from homepager.settings.errors import OutageError
+from homepager.settings.options import Options
 from homepager.workspace import Workspace
 
 OUTAGE_SECONDS = 120
 _RETRY_SECONDS = 0.5
 # An attempt that lasted this long had got past the last outage.
 _RECOVERED_SECONDS = 30
+
+
+def check_redis(options: Options) -> None:
+    """Before anything is created."""
+    if options.redis:
+        from homepager.crawler.state_redis import connect
+
+        connect(options.redis).close()
 
 
 def open_state(workspace: Workspace, consumer: str) -> CrawlState:

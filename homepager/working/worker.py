@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Literal
 
-from homepager.crawler.state import CrawlState
 from homepager.progress import Progress
 from homepager.settings.errors import HomepagerError
 from homepager.working.child import ClassifierProcess
@@ -58,8 +57,9 @@ class Worker:
         self._workspace, self._progress, self._stop = workspace, progress, stop
         self._role, self._ledger = role, CollectionLedger(workspace)
         self._exits = ExitStack()
-        self.state: CrawlState = open_state(workspace, f"{name}-crawler")
-        self._exits.callback(self.state.close)
+        self._state = open_state(workspace, f"{name}-crawler")
+        self._exits.callback(self._state.close)
+        self._last_count = 0.0
         self._classifier = None
         if role != "crawler":
             process = ClassifierProcess(workspace, f"{name}-classifier", progress)
@@ -78,19 +78,25 @@ class Worker:
         from homepager.crawler.spider import run_spider
 
         workspace, fingerprint = self._workspace, None
-        self.state.recover()
-        self.state.submit(self._ledger.waiting())
+        self._state.recover()
+        self._state.submit(self._ledger.waiting())
         while not self._stop() and fingerprint != (model := workspace.model()).fingerprint:
             fingerprint = model.fingerprint
             should_stop = self._stop_or_new_model(fingerprint)
-            shift = Shift(workspace.options, until_done, should_stop, self._tick, self._progress.warn)
+            shift = Shift(
+                workspace.options, until_done, should_stop, self._tick, self._progress.warn
+            )
             sieve = Sieve(fingerprint, model.profile, model.rough)
-            run_spider(self.state, self._ledger, workspace.segments, sieve, shift)
+            run_spider(self._state, self._ledger, workspace.segments, sieve, shift)
 
     def _supervise(self, until_done: bool) -> None:
         while not self._stop():
             self._tick(0, 0)
-            if until_done and not any(self.state.backlog().values()) and not self._ledger.waiting():
+            if (
+                until_done
+                and not any(self._state.backlog().values())
+                and not self._ledger.waiting()
+            ):
                 return
             time.sleep(_POLL_SECONDS)
 
@@ -112,6 +118,9 @@ class Worker:
         if self._classifier:
             self._classifier.poll()
         self._progress.crawling(sites, pages)
+        if time.monotonic() - self._last_count > 1:
+            self._last_count = time.monotonic()
+            self._progress.backlog = self._state.backlog()
 
 
 def require_same_model(workspace: Workspace) -> None:

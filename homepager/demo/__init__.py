@@ -1,0 +1,1 @@
+"""`homepager demo`: an invented campus, served on loopback and crawled for real."""
