@@ -8,7 +8,7 @@ from sqlalchemy import Connection, case, func, or_, select
 from homepager.collection.certificates import current_edition, last_judgment_id
 from homepager.collection.judgments import skipped_keys
 from homepager.collection.schema import audit_pages, audits, pages
-from homepager.collection.statements import AnyRow, batches, upsert
+from homepager.collection.statements import AnyRow, batches, select_among, upsert
 
 IS_JUDGED = (pages.c.decided_by == "person") & ~pages.c.recheck
 
@@ -48,7 +48,7 @@ def read_findings(connection: Connection, audit: AnyRow) -> list[AnyRow]:
     finding = case((IS_JUDGED, pages.c.verdict), (is_skipped, "unsure"))
     query = (
         select(*audit_pages.c["key", "side", "stratum", "round", "drawn", "asked"])
-        .add_columns(finding.label("finding"), verdict.label("verdict"), pages.c.rank, pages.c.url)
+        .add_columns(finding.label("finding"), verdict.label("verdict"), pages.c.rank)
         .join_from(audit_pages, pages)
         .outerjoin(twin, twin.c.key == pages.c.copy_of)
         .where(or_(audit_pages.c.asked, finding.is_not(None), verdict != audit_pages.c.side))
@@ -69,3 +69,10 @@ def draw(connection: Connection, round: int, side: str, lowest_tickets: Iterable
     for stratum, lowest in enumerate(lowest_tickets):
         chosen = pool.where(audit_pages.c.stratum == stratum, audit_pages.c.ticket >= lowest)
         connection.execute(chosen.values(round=round, drawn=True, asked=True))
+
+
+def share_among(connection: Connection, keys: Iterable[str]) -> float:
+    """The share of the audit's pages that have one of these keys."""
+    counted = select(func.count()).select_from(audit_pages)
+    found = sum(row[0] for row in select_among(connection, counted, audit_pages.c.key, keys))
+    return float(found / (connection.scalar(counted) or 1))

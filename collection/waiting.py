@@ -78,7 +78,7 @@ def claim(connection: Connection, reviewer: str, shown: Iterable[AnyRow]) -> Non
     connection.execute(claims.update().where(claims.c.reviewer == reviewer).values(terms))
     connection.execute(claims.delete().where(claims.c.until < now))
     rows = ({name: getattr(page, name) for name in ("key", *VERSION)} | terms for page in shown)
-    upsert(connection, claims, rows)
+    upsert(connection, claims, rows, replacing=(*terms, *VERSION))
 
 
 def claimed(connection: Connection, reviewer: str) -> dict[str, AnyRow]:

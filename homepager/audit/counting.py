@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from homepager.audit.design import Design, SideDesign
 from homepager.classify.audit.bounds import Tally
 from homepager.classify.audit.evidence import RIGHT, UNSURE, WRONG, Side
 from homepager.collection.statements import AnyRow
-from homepager.audit.design import Design, SideDesign
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,75 @@
+"""All that a person sees of one page while judging it."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from homepager.collection.browsing import pages_at
+from homepager.collection.judgments import history_of
+from homepager.collection.rows import stored_at
+from homepager.collection.statements import AnyRow
+from homepager.collection.waiting import Queue, unrevealed
+from homepager.crawler.segments import Segments
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.urls import key_of
+from homepager.review.stored import StoredPage, render_stored
+from homepager.settings.errors import HomepagerError
+
+_MOST_LINKS = 300
+
+
+@dataclass(frozen=True)
+class Card:
+    page: AnyRow
+    # An audit waits for it, so nothing may hint at its score or verdict.
+    blind: bool
+    # None, with the reason, if its record cannot be read.
+    stored: StoredPage | None
+    trouble: str
+    neighbours: dict[str, list[AnyRow]]
+    judgment: AnyRow | None
+    # The waiting pages of its template, itself included.
+    alike: int
+
+
+def card_of(
+    connection: Connection, page: AnyRow, queue: Queue, segments: Segments, matcher: Matcher
+) -> Card:
+    stored, trouble = None, ""
+    try:
+        stored = render_stored(page.url, segments.capture(stored_at(page)).body, matcher)
+    except HomepagerError as error:
+        trouble = str(error)
+    blind = bool(unrevealed(connection, [page.key]))
+    history = history_of(connection, page.key)
+    return Card(
+        page,
+        blind,
+        stored,
+        trouble,
+        _neighbours(connection, page, stored.linked if stored else [], blind),
+        history[-1] if history and history[-1].answer != "withdrawn" and not blind else None,
+        queue.like(page).size(connection) if page.template else 0,
+    )
+
+
+def _neighbours(
+    connection: Connection, page: AnyRow, linked: list[str], blind: bool
+) -> dict[str, list[AnyRow]]:
+    """Each under the first heading that fits it."""
+    path = page.key.partition("?")[0].split("/")
+    groups = {
+        "Members": [] if blind else [key_of(url) for url in page.members or ()],
+        "Entry page": [] if blind or not page.entry_key else [page.entry_key],
+        "Above": ["/".join(path[:depth]) for depth in range(len(path), 0, -1)],
+        "Links to": [key for key in linked if key.partition("/")[0] == page.site][:_MOST_LINKS],
+    }
+    found = pages_at(connection, [key for keys in groups.values() for key in keys])
+    unlisted = {each.key for each in found.values()} - {page.key}
+    neighbours: dict[str, list[AnyRow]] = {}
+    for heading, keys in groups.items():
+        for each in filter(None, map(found.get, keys)):
+            if each.key in unlisted:
+                unlisted.remove(each.key)
+                neighbours.setdefault(heading, []).append(each)
+    return neighbours

@@ -1,0 +1,109 @@
+"""A stored page for reading. It is written anew from its text and a few plain tags, so nothing
+that can run, load or hide anything is left."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.text import decode
+from homepager.filtering.urls import key_of, resolve
+
+_PLAIN = (
+    "address article aside b blockquote caption center code dd div dl dt em figcaption figure "
+    "footer h1 h2 h3 h4 h5 h6 header i li main nav ol p pre section small strong sub sup table "
+    "tbody td tfoot th thead tr ul ruby rt"
+)
+_KEPT = frozenset(_PLAIN.split())
+_DROPPED = frozenset(
+    {"head", "noembed", "noframes", "script", "select", "style", "svg", "template", "title"}
+)
+_MOST_PIECES = 20_000
+
+
+@dataclass(frozen=True)
+class StoredPage:
+    html: str
+    # The commonest first.
+    keywords: list[str]
+    # The keys of the pages that it links to or frames, in its own order.
+    linked: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Text:
+    text: str
+
+
+def render_stored(url: str, body: bytes, matcher: Matcher) -> StoredPage:
+    tree = LexborHTMLParser(decode(body))
+    declared = tree.css_first("base[href]")
+    base = (declared and resolve(url, declared.attrs.sget("href"))) or url
+    linked: dict[str, None] = {}
+    assert tree.root
+    pieces = list(_pieces(tree.root, base, linked))
+    texts = {n: piece.text for n, piece in enumerate(pieces) if isinstance(piece, _Text)}
+    hits = list(matcher.hits([" ".join(text.split()) for text in texts.values()]))
+    counts = Counter(word for _, word, _ in hits)
+    keywords = "|".join(map(_pattern, sorted(counts, key=len, reverse=True)))
+    with_hits = {line for line, _, _ in hits}
+    for line, (n, text) in enumerate(texts.items()):
+        pieces[n] = _marked(text, keywords) if line in with_hits else escape(text)
+    html = "".join(map(str, pieces))
+    return StoredPage(html, [word for word, _ in counts.most_common()], list(linked))
+
+
+def _pieces(root: LexborNode, base: str, linked: dict[str, None]) -> Iterator[str | _Text]:
+    """Our own markup, and the page's text. Pages nest deeper than Python may recurse."""
+    stack: list[LexborNode | str] = [root]
+    for _ in range(_MOST_PIECES):
+        if not stack:
+            return
+        node = stack.pop()
+        if isinstance(node, str):
+            yield node
+        elif node.is_text_node:
+            yield _Text(node.text_content or "")
+        elif node.is_element_node and node.tag not in _DROPPED:
+            opening, closing = _tags(node, base, linked)
+            yield opening
+            stack.append(closing)
+            if node.tag != "iframe":
+                stack += reversed(list(node.iter(include_text=True)))
+    yield "<p><i>The rest of this long page is not shown.</i></p>"
+
+
+def _tags(node: LexborNode, base: str, linked: dict[str, None]) -> tuple[str, str]:
+    tag, attributes = node.tag, node.attrs
+    if tag in _KEPT:
+        return f"<{tag}>", f"</{tag}>"
+    if tag in ("br", "hr"):
+        return f"<{tag}>", ""
+    if tag == "img":
+        return f'<span class="picture">{escape(attributes.sget("alt")[:80])}</span>', ""
+    if tag in ("a", "area", "frame", "iframe"):
+        address = attributes.get("href") or attributes.get("src")
+        if address and (target := resolve(base, address.strip())):
+            linked[key := key_of(target)] = None
+            label = f"[frame: {escape(target)}] " if "frame" in tag else ""
+            return f'<a data-page="{escape(key)}">{label}', "</a>"
+    return "", ""
+
+
+def _pattern(keyword: str) -> str:
+    """As the matcher has it: Latin edges end at a word's, and Japanese may be spaced out."""
+    stem = keyword.rstrip("*")
+    spaced = (r"\s+" if c == " " else re.escape(c) + r"\s?" * (c > "\u3000") for c in stem[:-1])
+    before = "(?<![a-z])" if stem[0].isascii() else ""
+    after = "[a-z]*" if stem != keyword else "(?![a-z])" if stem[-1].isascii() else ""
+    return f"{before}{''.join(spaced)}{re.escape(stem[-1])}{after}"
+
+
+def _marked(text: str, keywords: str) -> str:
+    parts = re.split(f"({keywords})", unicodedata.normalize("NFKC", text), flags=re.I)
+    return "".join(f"<mark>{escape(p)}</mark>" if n % 2 else escape(p) for n, p in enumerate(parts))
