@@ -105,5 +105,10 @@ def _state(stored: str, has_requests: bool) -> str:
 
 def _counts(row: AnyRow) -> SiteCounts:
     name, state, *counts, problems = row
-    values = [name, _state(state, counts[0]), *counts, [Problem(*each) for each in problems or ()]]
+    values: list[Any] = [
+        name,
+        _state(state, counts[0]),
+        *counts,
+        [Problem(*each) for each in problems or ()],
+    ]
     return SiteCounts(*values)

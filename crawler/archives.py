@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from urllib.parse import quote
 
 import fsspec
@@ -34,13 +34,16 @@ def read_archive(
     if Path(location).is_dir():
         yield from (found for found in _read_mirror(Path(location)) if is_chosen(found.url))
         return
+    with _open(location) as stream:
+        yield from _read_warc(stream, location, is_chosen)
+
+
+def _open(location: str) -> Any:
     try:
-        stream = fsspec.open(location).open() if "://" in location else Path(location).open("rb")
+        return fsspec.open(location).open() if "://" in location else Path(location).open("rb")
     except Exception as error:  # Each fsspec back end has errors of its own.
         cause = "there is no such file" if isinstance(error, FileNotFoundError) else error
         raise HomepagerError(f"Cannot read {location}: {cause}.") from None
-    with stream:
-        yield from _read_warc(stream, location, is_chosen)
 
 
 def _read_warc(

@@ -32,7 +32,7 @@ def copy_archives(
         _Task(each.location, " ".join([each.identity, *sorted(hosts)]), hosts, barred)
         for each in archives
     )
-    damages = []
+    damages: list[str] = []
     for task, copied in pool.run(_copy, (each for each in tasks if each.identity not in done)):
         with workspace.database.writing() as connection:
             add_archive(connection, None if copied.damage else task.identity, copied.fetches)

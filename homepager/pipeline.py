@@ -49,7 +49,7 @@ def process_site(
     fresh: Iterable[Page] = (),
     candidates: bytes = b"",
 ) -> SiteResult:
-    """`fresh` pages are parsed already, and `candidates` are filtered already. Both only save time."""
+    """`fresh` pages are parsed already, and `candidates` filtered. Both only save time."""
     before = {known.address: known for known in snapshot.known}
     known = before | {each.address: each for each in revised}
     classified = None

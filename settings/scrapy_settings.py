@@ -11,7 +11,8 @@ SCRAPY_SETTINGS: dict[str, Any] = {
     # Both open a port that runs Python.
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,
-    "DOWNLOAD_HANDLERS_BASE": {"http": _HANDLER, "https": _HANDLER},
+    "DOWNLOAD_HANDLERS_BASE": {},
+    "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
     "DOWNLOADER_MIDDLEWARES_BASE": {},
     "SPIDER_MIDDLEWARES_BASE": {},
     "EXTENSIONS_BASE": {},

@@ -99,10 +99,22 @@ def crawl(
 
     options = load_options(
         directory,
-        delay=delay, per_host=per_host, max_pages=max_pages, timeout=timeout,
-        contact=contact, allow_old_tls=allow_old_tls, follow_out=follow_out,
-        sitemaps=sitemaps, order=order, concurrency=concurrency, lease=lease,
-        model=model, profile=profile, redis=redis, store=store, warc=warc,
+        delay=delay,
+        per_host=per_host,
+        max_pages=max_pages,
+        timeout=timeout,
+        contact=contact,
+        allow_old_tls=allow_old_tls,
+        follow_out=follow_out,
+        sitemaps=sitemaps,
+        order=order,
+        concurrency=concurrency,
+        lease=lease,
+        model=model,
+        profile=profile,
+        redis=redis,
+        store=store,
+        warc=warc,
     )
     given = read_seeds(seeds or (), seeds_file, options.site)
     with stop_on_signals() as stop:
@@ -141,9 +153,16 @@ def recrawl(
 
     options = load_options(
         directory,
-        delay=delay, per_host=per_host, max_pages=max_pages, timeout=timeout,
-        contact=contact, allow_old_tls=allow_old_tls, concurrency=concurrency,
-        redis=redis, store=store, warc=warc,
+        delay=delay,
+        per_host=per_host,
+        max_pages=max_pages,
+        timeout=timeout,
+        contact=contact,
+        allow_old_tls=allow_old_tls,
+        concurrency=concurrency,
+        redis=redis,
+        store=store,
+        warc=warc,
     )
     with stop_on_signals() as stop:
         while not stop():
@@ -190,8 +209,15 @@ def worker(
 
     options = load_options(
         directory,
-        redis=redis, store=store, warc=warc, model=model, profile=profile,
-        concurrency=concurrency, lease=lease, delay=delay, per_host=per_host,
+        redis=redis,
+        store=store,
+        warc=warc,
+        model=model,
+        profile=profile,
+        concurrency=concurrency,
+        lease=lease,
+        delay=delay,
+        per_host=per_host,
     )
     if not options.redis:
         raise HomepagerError("A worker needs --redis URL, where the crawl is shared.")

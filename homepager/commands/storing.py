@@ -73,8 +73,14 @@ def reclassify(
 
     options = load_options(
         directory,
-        model=model, profile=profile, filter=filter, cluster=cluster,
-        precision=precision, recall=recall, store=store, warc=warc,
+        model=model,
+        profile=profile,
+        filter=filter,
+        cluster=cluster,
+        precision=precision,
+        recall=recall,
+        store=store,
+        warc=warc,
     )
     with Workspace(directory, options) as workspace:
         _classify(workspace, directory, None, [])

@@ -1,0 +1,157 @@
+"""Real servers on free loopback ports, started and ended by the tests."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+
+def require(found, hint):
+    """A missing program skips the test for a user, and fails it in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"Missing: {hint}")
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what="the condition", seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.03)
+    return result
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def make_certificate(folder):
+    """Self-signed, for 127.0.0.1. Returns the certificate's and the key's path."""
+    certificate, key = folder / "server.crt", folder / "server.key"
+    openssl = require(shutil.which("openssl"), "apt-get install openssl")
+    command = [openssl, "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2"]
+    command += ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*command, "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
+
+
+class Server:
+    stop_signal = signal.SIGKILL
+    user = None
+
+    def __init__(self):
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="homepager-test-"))
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(
+                self.command, stdout=log, stderr=log, cwd=self.folder, user=self.user
+            )
+        wait_until(lambda: self.process.poll() is not None or self.is_ready(), "a server")
+        assert self.process.poll() is None, (self.folder / "log").read_text()
+
+    def stop(self):
+        self.process.send_signal(self.stop_signal)
+        self.process.wait()
+
+    def restart(self):
+        self.stop()
+        time.sleep(1)
+        self.start()
+
+    def is_ready(self):
+        return is_listening(self.port)
+
+
+class Redis(Server):
+    def __init__(self, *, persistent=True, password=None, tls=False):
+        program = require(shutil.which("redis-server"), "apt-get install redis-server")
+        super().__init__()
+        self.command = [program, "--bind", "127.0.0.1", "--save", ""]
+        self.command += ["--appendonly", "yes" if persistent else "no"]
+        self.command += ["--requirepass", password] if password else []
+        self.url = f"redis://{f':{password}@' if password else ''}127.0.0.1:{self.port}/0"
+        if tls:
+            certificate, key = make_certificate(self.folder)
+            self.command += [
+                "--port",
+                "0",
+                "--tls-port",
+                str(self.port),
+                "--tls-auth-clients",
+                "no",
+            ]
+            self.command += ["--tls-cert-file", certificate, "--tls-key-file", key]
+            self.url = f"rediss{self.url.removeprefix('redis')}?ssl_ca_certs={certificate}"
+        else:
+            self.command += ["--port", str(self.port)]
+
+
+class Postgres(Server):
+    """It asks for a password, and offers TLS."""
+
+    stop_signal = signal.SIGINT
+    password = "pg-s3cret"
+
+    def __init__(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        initdb = require(
+            shutil.which("initdb") or max(debian, default=None), "apt-get install postgresql"
+        )
+        super().__init__()
+        programs, data = Path(initdb).parent, self.folder / "data"
+        self.certificate, key = make_certificate(self.folder)
+        (self.folder / "password").write_text(self.password)
+        # PostgreSQL refuses to run as root.
+        if os.geteuid() == 0:
+            self.user = "nobody"
+            for path in (self.folder, key):
+                shutil.chown(path, self.user)
+        create = [initdb, data, "-U", "tester", "-A", "scram-sha-256", "--pwfile", "password"]
+        create += ["-E", "UTF8", "--locale", "C", "--no-sync"]
+        subprocess.run(create, check=True, capture_output=True, cwd=self.folder, user=self.user)
+        self.command = [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", str(self.port)]
+        self.command += ["-k", "", "-F", "-l", f"--ssl_cert_file={self.certificate}"]
+        self.command += [f"--ssl_key_file={key}"]
+        self._databases = 0
+
+    def url(self, name):
+        return f"postgresql://tester:{self.password}@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        import psycopg
+
+        self._databases += 1
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE test{self._databases}")
+        return self.url(f"test{self._databases}")
+
+    def is_ready(self):
+        import psycopg
+
+        try:
+            psycopg.connect(self.url("postgres")).close()
+        except psycopg.OperationalError:
+            return False
+        return True
