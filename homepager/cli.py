@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from homepager.commands import collecting, reading, storing, training
+from homepager.commands import collecting, judging, reading, storing, training
 from homepager.console import say
 from homepager.settings.errors import HomepagerError
 
@@ -20,6 +20,7 @@ for group in (
     collecting,
     storing,
     reading,
+    judging,
     training,
 ):
     app.add_typer(group.app)
