@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
+
 from homepager import Collection
 
 COMMAND = [sys.executable, "-P", "-m", "homepager"]
@@ -56,8 +58,7 @@ def started(*arguments, log, env=None, **options):
 
 
 def children_of(process):
-    listed = Path(f"/proc/{process.pid}/task").glob("*/children")
-    return [int(pid) for path in listed for pid in path.read_text().split()]
+    return [child.pid for child in psutil.Process(process.pid).children()]
 
 
 class Crawl:

@@ -158,7 +158,7 @@ def test_follow_out_goes_one_hop_with_a_small_budget(web, tmp_path):
 def test_a_capped_crawl_takes_the_likeliest_links_first_and_can_go_on(web, tmp_path):
     news = {f"/news/{word(n)}.html": f"<p>{word(n)}" for n in range(20)}
     people = {path: page for path, page in department(5).items() if path != "/"}
-    site = web.serve(news | people | {"/": linking(*news, *people)})
+    site = web.serve(news | people | {"/": linking(*news, *people, text="Department of Computing")})
     crawl = Crawl(tmp_path, site.url, "--delay", 0, "--max-pages", 6)
     assert crawl.paths(site) == {"/", *people}
     assert crawl.sites[site.name]["cut_short"] == "past the site's page cap"

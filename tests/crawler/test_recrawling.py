@@ -1,0 +1,170 @@
+"""Recrawls of sites that change, and the feed that they write."""
+
+import json
+import signal
+import subprocess
+from contextlib import closing
+from itertools import count
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sqlalchemy import select
+
+from homepager import Collection
+from homepager.collection import freshness
+from homepager.collection.database import Database
+from homepager.collection.freshness import Known, revise
+from homepager.collection.schema import pages
+from homepager.filtering.fetch import Fetch, Stored
+from tests.cli import exported, started, succeed
+from tests.services import wait_until
+from tests.web import Reply, department, linking, profile, redirect, word
+
+PATHS = [f"/people/{word(n)}.html" for n in range(9)]
+
+
+def list_people(site, *paths):
+    site.routes["/"] = linking(*paths, text="Department of Computing")
+
+
+class Recrawler:
+    def __init__(self, site, folder, store=None):
+        self.site, self.cursor = site, 0
+        self.place = ["-d", folder, *(["--store", store] if store else [])]
+        succeed("crawl", site.url, "--delay", 0, *self.place)
+        self.first_events = self.events()
+
+    def events(self):
+        found = exported(*self.place, "--cursor", self.cursor)
+        self.cursor = max([self.cursor, *(event["cursor"] for event in found)])
+        return {(e["kind"], e["url"].removeprefix(self.site.origin)) for e in found}
+
+    def recrawl(self, *flags):
+        self.site.hits.clear()
+        self.log = succeed("recrawl", *self.place, *flags).stderr
+        return self.events()
+
+
+def test_new_changed_moved_and_gone(web, tmp_path, store):
+    site = web.serve(department(6))
+    crawl = Recrawler(site, tmp_path, store)
+    assert crawl.first_events == {("new", path) for path in PATHS[:6]}
+    assert crawl.recrawl() == set()
+    assert site.hits == []
+
+    _, changed, moved, gone, flaky, _, new = PATHS[:7]
+    site.routes |= {
+        changed: profile(1, "<p>Now on sabbatical.</p>"),
+        moved: redirect("/people/moved.html"),
+        "/people/moved.html": profile(2),
+        gone: Reply(status=404),
+        flaky: Reply(status=404),
+        new: profile(6),
+    }
+    list_people(site, *PATHS[:7])
+    expected = {("changed", changed), ("moved", "/people/moved.html"), ("new", new)}
+    assert crawl.recrawl("--all") == expected
+    assert "1 new, 1 changed, 1 moved, 0 gone" in crawl.log
+    assert [hit.status for hit in site.hits if hit.path == PATHS[0]] == [304]
+
+    site.routes[flaky] = profile(4)
+    assert crawl.recrawl("--all") == {("gone", gone)}
+    marks = {row["url"].removeprefix(site.origin): row["change"] for row in exported(*crawl.place)}
+    assert (marks[changed], marks["/people/moved.html"], len(marks)) == ("changed", "moved", 6)
+
+
+def test_without_validators_the_main_text_decides(web, tmp_path):
+    visits = count()
+    site = web.serve(department(2), etags=False)
+    site.routes[PATHS[0]] = lambda _: profile(0) + f"<footer>Visitor {next(visits)}</footer>"
+    crawl = Recrawler(site, tmp_path)
+    files = set((tmp_path / "warc").iterdir())
+    assert crawl.recrawl("--all") == set()
+    assert len(site.paths) == 3
+    assert set((tmp_path / "warc").iterdir()) == files
+
+
+def test_last_modified_is_sent_back(web, tmp_path):
+    date = "Wed, 21 Oct 2015 07:28:00 GMT"
+
+    def route(request):
+        is_current = request.headers["If-Modified-Since"] == date
+        return Reply(status=304) if is_current else Reply(profile(), 200, {"Last-Modified": date})
+
+    site = web.serve({"/": route}, etags=False)
+    assert Recrawler(site, tmp_path).recrawl("--all") == set()
+    assert [hit.status for hit in site.hits if hit.path == "/"] == [304]
+
+
+def test_a_budget_goes_to_homepages_then_lists_then_new_links(web, tmp_path):
+    notes = {f"/notes/{word(n)}": f"<p>{word(n)}" for n in range(10)}
+    site = web.serve(department(3) | notes)
+    list_people(site, *notes, *PATHS[:3])
+    crawl = Recrawler(site, tmp_path)
+    site.routes[PATHS[3]] = profile(3)
+    list_people(site, *notes, *PATHS[:4])
+    assert crawl.recrawl("--all", "--budget", 3) == set()
+    assert sorted(site.paths) == sorted(PATHS[:3])
+    assert crawl.recrawl("--all", "--budget", 5) == {("new", PATHS[3])}
+    assert sorted(site.paths) == sorted(["/", *PATHS[:4]])
+
+
+def test_judgments_survive_and_a_page_that_changed_greatly_is_queued(web, tmp_path):
+    site = web.serve(department(3))
+    crawl = Recrawler(site, tmp_path)
+    (tmp_path / "labels.csv").write_text(f"{site.origin}{PATHS[0]},no\n{site.origin}{PATHS[1]},yes")
+    succeed("label", tmp_path / "labels.csv", *crawl.place)
+    site.routes[PATHS[0]] = profile(0, "<p>One more line.</p>")
+    site.routes[PATHS[1]] = "<title>Parking</title><p>Permits are sold at the north gate.</p>"
+    crawl.recrawl("--all")
+    rows = {row["url"]: row for row in exported(*crawl.place, "--verdict", "all")}
+    judged = [rows[site.origin + path] for path in PATHS[:2]]
+    assert [(row["verdict"], row["decided_by"]) for row in judged] == [
+        ("negative", "person"),
+        ("positive", "person"),
+    ]
+    with closing(Database(tmp_path)) as database, database.reading() as connection:
+        queued = connection.scalars(select(pages.c.url).where(pages.c.recheck)).all()
+    assert queued == [site.origin + PATHS[1]]
+
+
+def test_watch_and_follow_keep_going(web, tmp_path):
+    site = web.serve(department(1))
+    crawl = Recrawler(site, tmp_path)
+    log = tmp_path / "log"
+    follow = ["export", *crawl.place, "--follow", "--cursor", crawl.cursor]
+    with (
+        Collection(tmp_path) as collection,
+        started("recrawl", *crawl.place, "--all", "--watch", "--every", 0.1, log=log) as watching,
+        started(*follow, log=log, stdout=subprocess.PIPE) as following,
+    ):
+        wait_until(lambda: "Revisited" in log.read_text())
+        site.routes |= department(2)
+        event = json.loads(following.stdout.readline())
+        same = next(collection.events(cursor=crawl.cursor, follow=True))
+        watching.send_signal(signal.SIGTERM)
+        assert watching.wait(60) == 0
+    assert (event["kind"], event["url"]) == ("new", site.origin + PATHS[1])
+    assert (same.cursor, same.row.name) == (event["cursor"], event["name"])
+
+
+def fetch_at(at, outcome):
+    stored = Stored("segment", at, 1) if outcome == "page" else None
+    return Fetch("http://a.test/", outcome, at, stored=stored, text_hash=str(at))
+
+
+@pytest.mark.parametrize(("outcome", "factor"), [("unchanged", 2), ("page", 0.5)])
+def test_intervals_follow_change(outcome, factor):
+    first = revise(Known.of("http://a.test/"), fetch_at(1, "page"))
+    assert revise(first, fetch_at(2, outcome)).interval == first.interval * factor
+
+
+@given(st.lists(st.sampled_from(["page", "unchanged", "missing", "failed", "skipped"])))
+def test_one_bad_answer_never_loses_a_page_and_a_replay_changes_nothing(outcomes):
+    known = revise(Known.of("http://a.test/"), fetch_at(0, "page"))
+    for at, outcome in enumerate(outcomes, 1):
+        before, known = known, revise(known, fetch_at(at, outcome))
+        assert revise(known, fetch_at(at, outcome)) == known
+        assert freshness.SHORTEST_INTERVAL <= known.interval <= freshness.LONGEST_INTERVAL
+        assert known.stored or before.misses or not before.stored
