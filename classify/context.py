@@ -15,6 +15,7 @@ from homepager.filtering.graph import Indices, Pairs
 COLUMNS = (
     "its own score",
     "siblings' scores",
+    "its translations' scores",
     "a better entry page above",
     "a better page linking to it",
     "a better page that it links to",
@@ -26,10 +27,11 @@ _FLOOR = -0.7
 
 @dataclass(frozen=True)
 class Relations:
-    """Pages with the same number are siblings, or namesakes."""
+    """Pages with the same number are siblings, namesakes, or translations."""
 
     siblings: Indices
     namesakes: Indices
+    twins: Indices
     entries: Pairs
     in_linking: Pairs
     out_linked: Pairs
@@ -39,6 +41,7 @@ def relations_in(reading: Reading) -> Relations:
     return Relations(
         reading.siblings,
         reading.namesakes,
+        reading.twins,
         reading.group("GD", True),
         reading.group("GI", True),
         reading.group("GO", True),
@@ -51,14 +54,23 @@ def context_table(scores: Floats, relations: Relations | None) -> Floats:
     if relations is None:
         return own[:, None]
     lift = np.clip(scores, _FLOOR, 1) - _FLOOR
-    siblings, namesakes = relations.siblings, relations.namesakes
-    others = np.bincount(siblings)[siblings] - 1
-    mean = (np.bincount(siblings, lift)[siblings] - lift) / np.maximum(others, 1)
-    pulled = (mean - lift) * others / (others + 3)
-    best_namesake = _best((namesakes, np.arange(len(lift), dtype=np.int32)), lift)[namesakes]
+    # A translation is no rival: a page is as good as the best of its twins.
+    as_twin = _best_alike(relations.twins, lift)
     linked = (relations.entries, relations.in_linking, relations.out_linked)
-    rivals = [*(_best(pairs, lift) for pairs in linked), best_namesake]
-    return np.column_stack([own, pulled, *(np.maximum(best - lift, 0) for best in rivals)])
+    rivals = [*(_best(pairs, lift) for pairs in linked), _best_alike(relations.namesakes, lift)]
+    pulls = _pull(relations.siblings, lift, 3), _pull(relations.twins, lift, 0.001)
+    return np.column_stack([own, *pulls, *(np.maximum(best - as_twin, 0) for best in rivals)])
+
+
+def _pull(kinds: Indices, values: Floats, half_at: float) -> Floats:
+    """The way to the mean of the others of a page's kind, halved if they are `half_at` many."""
+    others = np.bincount(kinds)[kinds] - 1
+    gap = np.bincount(kinds, values)[kinds] - values - others * values
+    return np.asarray(gap / (others + half_at))
+
+
+def _best_alike(kinds: Indices, values: Floats) -> Floats:
+    return _best((kinds, np.arange(len(values), dtype=np.int32)), values)[kinds]
 
 
 def _best(pairs: Pairs, values: Floats) -> Floats:

@@ -4,7 +4,7 @@ They are found without tokenising. Unlike a profile's lists they are fixed, so t
 never change what a trained classifier sees.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 from homepager.filtering.matcher import Matcher
 from homepager.settings.profile import KeywordList, Profile
@@ -48,6 +48,11 @@ CUES = {
     " インストール",
     "trade": "developer, designer, freelance*, portfolio, clients, hire, skills, エンジニア,"
     " 株式会社",
+    "moved": "moved, redirect*, new url, new website, new home*, under construction, coming soon,"
+    " not found, 移転, 移動しました, 工事中, 準備中",
+    "support staff": "secretary, administrator, administrative, coordinator, manager, technician,"
+    " 秘書, 事務, 補佐員, 補助員",
+    "profile service": "researchmap, orcid, google scholar, researchgate, dblp, kaken",
     "home": "home, homepage, home page, welcome, website, ホーム, トップ, ようこそ",
 }
 _NAMES = tuple(CUES)
@@ -58,8 +63,9 @@ def cues_by_line(lines: list[str]) -> list[int]:
     return _matcher().line_bits(lines)
 
 
-def cue_names(bits: int) -> list[str]:
-    return [name for n, name in enumerate(_NAMES) if bits >> n & 1]
+@lru_cache(maxsize=2**12)
+def cue_names(bits: int) -> tuple[str, ...]:
+    return tuple(name for n, name in enumerate(_NAMES) if bits >> n & 1)
 
 
 @cache

@@ -22,6 +22,7 @@ MOST_FEATURES = 15
 
 _GROUPS: dict[Group, str] = {
     "G1": "",
+    "unstyled": " on a site of bare HTML",
     "G2": " of out-linked pages beside it",
     "G3": " of out-linked pages below",
     "G4": " of out-linked pages above",

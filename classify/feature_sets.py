@@ -9,14 +9,15 @@ from homepager.settings.errors import HomepagerError
 
 # See sources.py.
 Source = Literal[
-    "plain text", "tagged text", "text", "word pairs", "lead", "labels", "menu", "title",
-    "headings", "anchors in", "anchors out", "link kinds", "path", "shape", "text shape", "layout",
+    "plain text", "tagged text", "text", "word pairs", "lead", "labels", "title",
+    "headings", "anchors in", "anchors out", "link kinds", "path", "shape", "text shape", "opening",
     "cues", "crosses",
 ]  # fmt: skip
-# See groups.py.
+# See groups.py. `unstyled` is the page itself on a site of bare HTML, and empty on any other.
 Group = Literal[
-    "G1", "G2", "G3", "G4", "G5", "G6", "G7", "G8", "G9", "GS", "GL", "GU", "GO", "GI", "GD"
-]
+    "G1", "G2", "G3", "G4", "G5", "G6", "G7", "G8", "G9", "GS", "GL", "GU", "GO", "GI", "GD",
+    "unstyled",
+]  # fmt: skip
 # binary: any of the group's pages has the term. real: the share of them that have it.
 # tf-idf: the mean of their vectors, each of length 1.
 Value = Literal["binary", "real", "tf-idf"]
@@ -75,6 +76,10 @@ _OUTLINE = (
     Block("shape", value="binary", scale=0.25),
     Block("cues", value="binary", scale=0.2),
     Block("crosses", value="binary", scale=0.1),
+    # Sites of bare HTML have other habits. With weights of their own they do not mislead the rest.
+    Block("shape", "unstyled", "binary", 0.25),
+    Block("cues", "unstyled", "binary", 0.2),
+    Block("crosses", "unstyled", "binary", 0.1),
 )
 _EXTENDED = (
     *_OUTLINE,
@@ -84,6 +89,8 @@ _EXTENDED = (
     Block("labels"),
     Block("anchors out", scale=0.7),
     Block("text shape", value="binary", scale=0.25),
+    Block("text shape", "unstyled", "binary", 0.25),
+    Block("opening"),
     Block("title", "GI", scale=0.7),
     Block("title", "GO", scale=0.7),
     Block("title", "GD", scale=0.7),

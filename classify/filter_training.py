@@ -9,7 +9,7 @@ from homepager.classify.thresholds import allowed_misses, recall_threshold
 from homepager.filtering.rough import RoughFilter
 
 # Above the 98% that the filter must keep, since a threshold slips on new sites.
-FILTER_RECALL = 0.99
+FILTER_RECALL = 0.995
 
 _PENALTY = 10.0
 

@@ -19,7 +19,7 @@ from homepager.settings.errors import HomepagerError
 from homepager.settings.profile import Profile
 
 # Raised whenever the file's layout or the meaning of a feature changes.
-VERSION = 1
+VERSION = 2
 
 _MAGIC = b"homepager model\n"
 _MOST_BYTES = 200 * 2**20

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 from homepager.classify.cues import cues_by_line
 from homepager.classify.feature_sets import Group
 from homepager.classify.groups import members, numbered, tally, without_menus
-from homepager.classify.names import Name, first_name_in, title_parts
-from homepager.classify.places import Place, place_of
+from homepager.classify.names import Name, first_name_in, is_sure_name, title_parts
+from homepager.classify.places import Place, place_of, shared_folder, without_language
 from homepager.classify.tokens import words
 from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph
 from homepager.filtering.page import Page
 from homepager.filtering.rough import site_wide_lines
 from homepager.filtering.site import Site
+from homepager.filtering.urls import path_of
 
 PAGES_AT_ONCE = 1024
 
@@ -29,6 +30,7 @@ _MOST_LINES = 400
 _CUE_CHARACTERS = 2500
 _LEAD_CHARACTERS = 250
 _LABEL_CHARACTERS = 25
+_BARE_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Cues:
     lead: int
     labels: int
     text: int
+    lines: list[tuple[str, int]]
 
 
 class Reading:
@@ -57,13 +60,15 @@ class Reading:
         self.body = lru_cache(maxsize=PAGES_AT_ONCE)(self._body)
         self.own_lines = lru_cache(maxsize=PAGES_AT_ONCE)(self._own_lines)
         self.cues = lru_cache(maxsize=PAGES_AT_ONCE)(self._cues)
+        self.people = lru_cache(maxsize=PAGES_AT_ONCE)(self._people)
         self._lines_of = lru_cache(maxsize=64)(lambda n: frozenset(site.pages[n].lines))
         self._groups: dict[tuple[Group, bool], Pairs] = {}
 
     def group(self, group: Group, skips_menus: bool) -> Pairs:
         if (group, skips_menus) not in self._groups:
             graph = self.content_graph if skips_menus else self.site.graph
-            self._groups[group, skips_menus] = members(graph, group)
+            pairs = self._unstyled() if group == "unstyled" else members(graph, group)
+            self._groups[group, skips_menus] = pairs
         return self._groups[group, skips_menus]
 
     @cached_property
@@ -105,8 +110,17 @@ class Reading:
     def places(self) -> list[Place]:
         graph = self.site.graph
         entries = graph.entry[graph.directory].tolist()
-        pages = enumerate(self.site.pages)
-        return [place_of(page.url, is_entry=entries[n] == n) for n, page in pages]
+        paths = [path_of(page.url) for page in self.site.pages]
+        root = shared_folder(paths)
+        return [
+            place_of(paths[n], root, is_entry=entries[n] == n, has_query="?" in page.url)
+            for n, page in enumerate(self.site.pages)
+        ]
+
+    @cached_property
+    def twins(self) -> Indices:
+        """A page and its translations have one number."""
+        return numbered(map(without_language, self.site.keys))
 
     @cached_property
     def above(self) -> list[int]:
@@ -197,6 +211,12 @@ class Reading:
         """The page, and what a frameset shows in its place."""
         return [self.site.pages[n] for n in (number, *self._frames(number))]
 
+    def _unstyled(self) -> Pairs:
+        pages = self.site.pages
+        is_bare = sum(not page.layout for page in pages) > _BARE_SHARE * len(pages)
+        numbers = np.arange(len(pages) if is_bare else 0, dtype=np.int32)
+        return numbers, numbers
+
     def _frames(self, number: int) -> list[int]:
         page = self.site.pages[number]
         if not page.frames or page.text_length > 200:
@@ -209,9 +229,7 @@ class Reading:
         if place == "site top":
             return lines
         lines = filterfalse(self.site_wide.__contains__, lines)
-        if above < 0 or place in ("user's top", "index file"):
-            return lines
-        if place == "user's file":
+        if above >= 0 and place == "user's file":
             return filterfalse(self._lines_of(above).__contains__, lines)
         return lines
 
@@ -228,19 +246,24 @@ class Reading:
         yield from (("first lines", text) for text in self.own_lines(number)[:3] if len(text) < 50)
         yield "site title", repeated
 
+    def _people(self, number: int) -> int:
+        """How many of the first lines are a person's name."""
+        return sum(map(is_sure_name, set(self.own_lines(number)[:100])))
+
     def _cues(self, number: int) -> Cues:
         page = self.site.pages[number]
         lines = "\n".join(self.own_lines(number))[:_CUE_CHARACTERS].split("\n")
         title, *bits = cues_by_line([" ".join(self.titles[number][0].split()), *lines])
         anchors = set(page.anchors)
         lead = labels = seen = 0
-        for line, found in zip(lines, bits, strict=True):
+        by_line = list(zip(lines, bits, strict=True))
+        for line, found in by_line:
             if seen < _LEAD_CHARACTERS:
                 lead |= found
             if found and len(line) < _LABEL_CHARACTERS and line not in anchors:
                 labels |= found
             seen += len(line)
-        return Cues(title, lead, labels, reduce(or_, bits))
+        return Cues(title, lead, labels, reduce(or_, bits), by_line)
 
     def _body(self, number: int) -> Body:
         self.tokenised[number] = True

@@ -88,6 +88,7 @@ class Sample:
         return Relations(
             self._joined(site.siblings for site in each),
             self._joined(site.namesakes for site in each),
+            self._joined(site.twins for site in each),
             self._joined_pairs([site.entries for site in each]),
             self._joined_pairs([site.in_linking for site in each]),
             self._joined_pairs([site.out_linked for site in each]),

@@ -39,7 +39,7 @@ def shape(reading: Reading, number: int) -> list[str]:
         f"headings: {_step(len(reading.headings[number]))}",
         f"words in own title: {min(len(reading.titles[number][0].split()), 8)}",
         *_at_least("own characters", sum(map(len, lines)), (50, 100, 200, 400, 1600, 6400)),
-        *_at_least("names of people", _people(reading, number), (1, 2, 4, 8)),
+        *_at_least("names of people", reading.people(number), (1, 2, 4, 8)),
     )
     flags = {
         "query": "?" in page.url,
@@ -63,7 +63,7 @@ def crosses(reading: Reading, number: int) -> list[str]:
     """Pairs of facts, since a rank means one thing under a name and another on a roster."""
     found = reading.cues(number)
     standing = [reading.places[number], *_standing(reading, number)]
-    said = cue_names(found.text) + [f"{cue} in the title" for cue in cue_names(found.title)]
+    said = [*cue_names(found.text), *(f"{cue} in the title" for cue in cue_names(found.title))]
     return [
         *map(" & ".join, combinations(standing, 2)),
         *(f"{fact} & {cue}" for fact in standing for cue in said),
@@ -91,9 +91,10 @@ def _standing(reading: Reading, number: int) -> list[str]:
         "among pages of people": reading.kin["people in the folder"][number] > 2
         and reading.kin["fifths of the folder that are people"][number] > 1,
         "linked by a name": any(map(is_sure_name, reading.anchors_in[number])),
-        "names many people": _people(reading, number) > 3,
+        "names many people": reading.people(number) > 3,
         "shown in a frame": number in reading.framed,
         "no name": not found,
+        "hardly any text": sum(map(len, reading.own_lines(number))) < 100,
     }
     if found:
         place, name = found
@@ -107,10 +108,6 @@ def _standing(reading: Reading, number: int) -> list[str]:
             "only page with the name": reading.kin["namesakes"][number] == 1,
         }
     return [fact for fact, holds in facts.items() if holds]
-
-
-def _people(reading: Reading, number: int) -> int:
-    return sum(map(is_sure_name, set(reading.own_lines(number)[:100])))
 
 
 def _echoes(reading: Reading, number: int) -> list[str]:

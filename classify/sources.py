@@ -7,6 +7,7 @@ from itertools import pairwise
 from urllib.parse import unquote
 
 from homepager.classify.feature_sets import Source
+from homepager.classify.opening import opening
 from homepager.classify.reading import Reading
 from homepager.classify.shapes import crosses, cues, shape, text_shape
 from homepager.classify.tokens import has_japanese, thesis_words, words
@@ -66,14 +67,6 @@ def _labels(reading: Reading, number: int) -> Iterable[str]:
     return words("\n".join([line for line in lines if len(line) < 25]))
 
 
-def _menu(reading: Reading, number: int) -> Iterable[str]:
-    """What the site says about itself, on its top page only: that is whom the menu is about."""
-    if number != reading.site.graph.entry[0]:
-        return ()
-    page = reading.site.pages[number]
-    return words("\n".join(set(page.lines[:400]).difference(reading.own_lines(number))))
-
-
 def _title(reading: Reading, number: int) -> Iterable[str]:
     own, repeated = reading.titles[number]
     found = words(own)
@@ -122,10 +115,6 @@ def _path(reading: Reading, number: int) -> Iterable[str]:
     ]
 
 
-def _layout(reading: Reading, number: int) -> Iterable[str]:
-    return words(" ".join(reading.site.pages[number].layout))
-
-
 def _pairs(found: list[str]) -> Iterable[str]:
     return map(" ".join, pairwise(found))
 
@@ -137,7 +126,6 @@ SOURCES: dict[Source, Callable[[Reading, int], Iterable[str]]] = {
     "word pairs": _word_pairs,
     "lead": _lead,
     "labels": _labels,
-    "menu": _menu,
     "title": _title,
     "headings": _headings,
     "anchors in": _anchors_in,
@@ -148,5 +136,5 @@ SOURCES: dict[Source, Callable[[Reading, int], Iterable[str]]] = {
     "cues": cues,
     "crosses": crosses,
     "text shape": text_shape,
-    "layout": _layout,
+    "opening": opening,
 }

@@ -42,7 +42,7 @@ def train_stage(
     relations = sample.relations if features.second_pass else None
     margins = held_out_margins(sample, among, folds, features, settings)
     tables = [context_table(scores, relations) for scores in margins]
-    odds = [held_out_odds(table, sample.positive, scored, folds)[scored] for table in tables]
+    odds = [held_out_odds(table, sample, scored, folds)[scored] for table in tables]
     chosen = _choose(odds, sample.positive[scored], tuning, target)
 
     training = among & sample.labelled
@@ -50,7 +50,7 @@ def train_stage(
     fitted = fit_svms(matrix[training], sample.positive[training], [settings[n] for n in chosen])
     classifiers = []
     for n, (weights, bias) in zip(chosen, fitted, strict=True):
-        calibration = fit_logistic(tables[n][scored], sample.positive[scored])
+        calibration = _calibration(tables[n], sample, scored)
         c, j = settings[n].c, settings[n].j
         classifiers.append(Classifier(c, j, pack(weights), round(bias, 6), calibration))
     return Stage(features, vocabularies, tuple(classifiers)), [odds[n] for n in chosen]
@@ -75,12 +75,18 @@ def held_out_margins(
     return margins
 
 
-def held_out_odds(table: Floats, positive: Mask, scored: Mask, folds: list[Mask]) -> Floats:
+def held_out_odds(table: Floats, sample: Sample, scored: Mask, folds: list[Mask]) -> Floats:
     odds = np.zeros(len(table))
     for fold in folds:
-        rest = scored & ~fold
-        odds[fold] = log_odds(table[fold], fit_logistic(table[rest], positive[rest]))
+        odds[fold] = log_odds(table[fold], _calibration(table, sample, scored & ~fold))
     return odds
+
+
+def _calibration(table: Floats, sample: Sample, pages: Mask) -> tuple[float, ...]:
+    """A site counts as the square root of its pages, so that no large one sets the rule."""
+    hosts = sample.host[pages]
+    importance = np.bincount(hosts)[hosts].astype(np.float64) ** -0.5
+    return fit_logistic(table[pages], sample.positive[pages], 0.1, importance / importance.mean())
 
 
 def design(

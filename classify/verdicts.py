@@ -43,9 +43,7 @@ def score_site(model: Model, reading: Reading, passed: Mask) -> Scores:
 def screen_scores(model: Model, reading: Reading, passed: Mask) -> Floats:
     if model.screen is None:
         return np.zeros(len(passed))
-    # A screen that tokenises no text is cheap enough to order the filter's rejects too.
-    wanted = passed if model.screen.features.reads_body else np.full(len(passed), True)
-    return stage_odds(model.screen, reading, wanted)[0]
+    return stage_odds(model.screen, reading, passed)[0]
 
 
 def stage_odds(stage: Stage, reading: Reading, wanted: Mask) -> list[Floats]:

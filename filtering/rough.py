@@ -1,5 +1,7 @@
 """The rough filter: scores each page's propagated bit-vector and picks the candidates."""
 
+import math
+import re
 from dataclasses import dataclass
 from functools import reduce
 from itertools import compress
@@ -12,13 +14,36 @@ from numpy.typing import NDArray
 from homepager.filtering.page import Page
 from homepager.filtering.pgm import parse_pgms, propagate
 from homepager.filtering.site import Site
+from homepager.filtering.urls import target_of
 from homepager.settings.profile import Profile
 
 # A learned filter weighs each list once for each place where its keywords can stand.
 PLACES = ("own text", "short line", "title", "page group", "anywhere")
-STRUCTURE = ("site top", "directory entry", "query", "length", "mail link")
+# Keywords alone reject little on an academic site, where every page has some.
+_IN_PATH = {
+    "user's top": r"/(?:~|(?:users?|homes?|u)/)([^/]+)/?(?:(?:index|home|\1)[^/]*)?$",
+    "deep below a user": r"/(?:~|(?:users?|homes?|u)/)[^/]+/[^/]+/",
+    "people": r"(?:people|person|member|staff|facult|author|team|prof|student|researcher|teacher)"
+    r"[^/]*[/?].",
+    "index file": r"(?:index|home|top|main|/en|/ja|/jp|/english)[^/]*$",
+    "number": r"^[^?]*\d\d",
+    "news": r"news|blog|post(?!doc|grad)|event|\btags?\b|categor|seminar|talk",
+    "works": r"publication|project|paper|software|\bdocs?\b|research\b",
+    "teaching": r"course|class|teach(?!er)",
+}
+STRUCTURE = (
+    *("site top", "directory entry", "query", "depth", "in-links", "pages in directory"),
+    *("own text", "mail link", "many mail links", "picture"),
+    *("name in title", "name in heading", "long heading"),
+    *_IN_PATH,
+)
 
 _SHORT_LINE = 30
+_PATH_PATTERNS = tuple(map(re.compile, _IN_PATH.values()))
+_LIKE_A_NAME = re.compile(
+    r"(?:^|[|:·–—-] )(?:[A-Z][^\W\d]*(?:[.-] ?| |\b)){2,4}(?:$|[|:·–—(,'’-])"
+    r"|(?:^|[| ])[\u3400-\u9fff]{1,3}\s[\u3041-\u9fff]{1,3}(?:$|[\s(（|])"
+)
 
 
 class RoughFilter(msgspec.Struct, frozen=True):
@@ -62,24 +87,28 @@ def site_wide_lines(site: Site) -> frozenset[str]:
 def evidence(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
     """A row for each page: the lists' bits in each of PLACES, then STRUCTURE."""
     graph, site_wide = site.graph, site_wide_lines(site)
-    found = np.array([_bits_by_place(page, site_wide) for page in site.pages], dtype=np.uint32)
+    found = np.array([_keywords(page, site_wide) for page in site.pages], dtype=np.uint32)
     text, short, title, anywhere = found.reshape(-1, 4).T
     group = propagate(graph, text | title, parse_pgms(pgm), profile.organisation_bits)
     places = np.stack([text, short, title, group, anywhere], axis=1)
     bits = places[:, :, None] >> np.arange(len(profile.lists), dtype=np.uint32) & 1
     is_entry = graph.entry[graph.directory] == np.arange(graph.size)
+    clues = np.array([_clues(page, site_wide) for page in site.pages], dtype=np.float32)
     columns = [
         bits.reshape(graph.size, len(PLACES) * len(profile.lists)),
         is_entry & (graph.directory == 0),
         is_entry,
         ["?" in page.url for page in site.pages],
-        np.log10([max(page.text_length, 1000) / 1000 for page in site.pages]),
-        [page.mail_links in (1, 2) for page in site.pages],
+        np.minimum(graph.depth[graph.directory], 4),
+        # Counts are capped, since a campus is far larger than any site in a corpus.
+        np.log10(np.minimum(1 + np.bincount(graph.targets, minlength=graph.size), 100)),
+        np.log10(np.minimum(np.bincount(graph.directory)[graph.directory], 30)),
+        clues.reshape(graph.size, len(STRUCTURE) - STRUCTURE.index("own text")),
     ]
     return np.column_stack([np.asarray(column, dtype=np.float32) for column in columns])
 
 
-def _bits_by_place(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int, int]:
+def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int, int]:
     text = short = 0
     in_menu = set(page.menu_lines)
     for line, bits in compress(zip(page.lines, page.line_bits, strict=True), page.line_bits):
@@ -88,3 +117,20 @@ def _bits_by_place(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int
             if len(line) <= _SHORT_LINE:
                 short |= bits
     return text, short, page.other_bits, reduce(or_, set(page.line_bits), page.other_bits)
+
+
+def _clues(page: Page, site_wide: frozenset[str]) -> list[float]:
+    """The columns of STRUCTURE that need no graph."""
+    heading = next((text for _, text in page.headings if text not in site_wide), "")
+    own = set(page.lines).difference(page.menu_lines) - site_wide
+    target = target_of(page.url).lower()
+    return [
+        math.log10(1 + sum(map(len, own))),
+        page.mail_links in (1, 2),
+        page.mail_links > 2,
+        page.images > 0,
+        bool(_LIKE_A_NAME.search(page.title[:100])),
+        bool(_LIKE_A_NAME.search(heading[:100])),
+        len(heading) > 35,
+        *(bool(pattern.search(target)) for pattern in _PATH_PATTERNS),
+    ]
