@@ -25,7 +25,7 @@ class SideDesign(msgspec.Struct):
 
     @property
     def lowest_tickets(self) -> list[float]:
-        """Tickets left in the pool are uniform below the last of these, so draws are independent."""
+        """The tickets that stay in the pool are uniform below these, so rounds are independent."""
         return [float(share) for share in np.prod(1 - np.array(self.rates), axis=0)]
 
 

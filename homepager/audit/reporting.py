@@ -19,7 +19,8 @@ def floor_percent(share: float) -> str:
 def headline(certificate: Certificate) -> str:
     bounds = (
         f"precision at least {floor_percent(certificate.precision_low)} and recall at least "
-        f"{floor_percent(certificate.recall_low)}, each with {certificate.confidence:.0%} confidence"
+        f"{floor_percent(certificate.recall_low)}, "
+        f"each with {certificate.confidence:.0%} confidence"
     )
     if certificate.stale:
         return f"Stale: the pages or verdicts have changed since the audit, which showed {bounds}."

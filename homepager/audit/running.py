@@ -1,21 +1,11 @@
 """Runs an audit as far as the judgments at hand allow."""
 
-from sqlalchemy import Connection
-
+from homepager.audit.answers import AnswerKey, answer_waiting
 from homepager.audit.rounds import advance, begin
 from homepager.classify.thresholds import Target
-from homepager.collection.auditing import share_among
-from homepager.collection.certificates import Certificate, latest_audit, read_certificate
-from homepager.collection.judgments import Answer, record_judgments
-from homepager.collection.statements import AnyRow
-from homepager.collection.waiting import asked_by
-from homepager.filtering.urls import key_of
+from homepager.collection.certificates import Certificate, read_certificate
 from homepager.reclassifying import classify_stale
-from homepager.review.sheets import PRECEDENCE, Entry
 from homepager.workspace import Workspace
-
-# A file that lists this share of the pages is complete: nobody could judge those that it lacks.
-_COMPLETE = 0.9
 
 
 def begin_or_resume(workspace: Workspace, seed: int | None) -> tuple[Certificate, bool]:
@@ -45,41 +35,13 @@ def recount(workspace: Workspace) -> Certificate | None:
         return advance(connection) if certificate and not certificate.stale else certificate
 
 
-def answer_from(workspace: Workspace, entries: list[Entry], who: str) -> Certificate:
-    """Stores the answers for the pages that the audit asks for, and no others."""
-    key = _answer_key(entries)
+def answer_from(workspace: Workspace, key: AnswerKey, who: str) -> Certificate:
+    """Goes on for as long as the key answers what the audit asks."""
     while True:
         with workspace.database.writing() as connection:
-            answers = _answers_wanted(connection, key)
-            record_judgments(connection, answers, who)
+            has_answered = answer_waiting(connection, key, who)
             certificate = advance(connection)
-        if not answers:
+        if not has_answered:
             return certificate
         if not certificate.waiting:
             catch_up(workspace)
-
-
-def waiting_pages(connection: Connection) -> list[AnyRow]:
-    audit = latest_audit(connection)
-    return asked_by(audit).first(connection) if audit else []
-
-
-def _answer_key(entries: list[Entry]) -> dict[str, Answer | None]:
-    ranked = sorted(entries, key=lambda entry: (*PRECEDENCE, None).index(entry.answer))
-    return {key_of(entry.url): entry.answer for entry in reversed(ranked)}
-
-
-def _answers_wanted(connection: Connection, key: dict[str, Answer | None]) -> dict[str, Answer]:
-    def answer_for(page: AnyRow) -> Answer | None:
-        urls = (page.url, *(page.aliases or ()))
-        given = {key.get(key_of(url)) for url in urls}
-        return next((answer for answer in PRECEDENCE if answer in given), None)
-
-    found = {page.key: answer_for(page) for page in waiting_pages(connection)}
-    is_final = None in found.values() and _is_complete(connection, key)
-    return {k: answer or "unsure" for k, answer in found.items() if answer or is_final}
-
-
-def _is_complete(connection: Connection, key: dict[str, Answer | None]) -> bool:
-    answered = [page_key for page_key, answer in key.items() if answer]
-    return share_among(connection, answered) >= _COMPLETE

@@ -122,11 +122,11 @@ def audit(
 def _run_audit(
     workspace: "Workspace", answers: Path | None, seed: int | None, who: str
 ) -> "Certificate":
+    from homepager.audit.answers import read_answer_key
     from homepager.audit.running import answer_from, begin_or_resume
     from homepager.collection.summary import read_summary
-    from homepager.review.sheets import read_sheet
 
-    entries = read_sheet(answers) if answers else None
+    key = read_answer_key(answers) if answers else None
     certificate, is_new = begin_or_resume(workspace, seed)
     with workspace.database.reading() as connection:
         states = read_summary(connection, 0).states
@@ -140,7 +140,7 @@ def _run_audit(
         )
     elif seed not in (None, certificate.seed):
         say(f"The audit in force keeps its seed, {certificate.seed}.", level="warning")
-    return certificate if entries is None else answer_from(workspace, entries, who)
+    return certificate if key is None else answer_from(workspace, key, who)
 
 
 def _show_audit(
@@ -148,8 +148,8 @@ def _show_audit(
 ) -> None:
     import msgspec
 
+    from homepager.audit.answers import waiting_pages
     from homepager.audit.reporting import summary_lines, write_certificate
-    from homepager.audit.running import waiting_pages
     from homepager.review.sheets import blank_sheet
 
     path = write_certificate(workspace.directory, certificate)

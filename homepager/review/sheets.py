@@ -74,7 +74,8 @@ def _is_news(page: AnyRow, answer: Answer) -> bool:
 
 
 def blank_sheet(urls: Iterable[str]) -> str:
-    """A URL begins with its scheme, so no spreadsheet takes it for a formula."""
+    """A URL begins with its scheme, and quotes keep it whole, so none is read as a formula."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([("url", "label"), *((u, "") for u in urls)])
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    writer.writerows([("url", "label"), *((u, "") for u in urls)])
     return text.getvalue().rstrip()

@@ -1,0 +1,44 @@
+"""`audit --answers`: a file stands in for the reviewers, and answers only what is asked."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from homepager.collection.auditing import share_among
+from homepager.collection.certificates import latest_audit
+from homepager.collection.judgments import Answer, record_judgments
+from homepager.collection.statements import AnyRow
+from homepager.collection.waiting import asked_by
+from homepager.filtering.urls import key_of
+from homepager.review.sheets import PRECEDENCE, read_sheet
+
+# By page key.
+AnswerKey = Mapping[str, Answer]
+
+# A file that answers for this share of the pages is complete: nobody could judge the others.
+_COMPLETE = 0.9
+
+
+def read_answer_key(path: Path) -> AnswerKey:
+    entries = read_sheet(path)
+    return {key_of(e.url): each for each in PRECEDENCE[::-1] for e in entries if e.answer == each}
+
+
+def answer_waiting(connection: Connection, key: AnswerKey, who: str) -> bool:
+    """Whether the key had an answer for any waiting page."""
+    found = {page.key: _answer_for(page, key) for page in waiting_pages(connection)}
+    is_final = None in found.values() and share_among(connection, key) >= _COMPLETE
+    answers: AnswerKey = {k: each or "unsure" for k, each in found.items() if each or is_final}
+    record_judgments(connection, answers, who)
+    return bool(answers)
+
+
+def waiting_pages(connection: Connection) -> list[AnyRow]:
+    audit = latest_audit(connection)
+    return asked_by(audit).first(connection) if audit else []
+
+
+def _answer_for(page: AnyRow, key: AnswerKey) -> Answer | None:
+    given = {key.get(key_of(url)) for url in (page.url, *(page.aliases or ()))}
+    return next((answer for answer in PRECEDENCE if answer in given), None)
