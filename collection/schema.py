@@ -269,12 +269,3 @@ audit_pages = Table(
     Index("ix_audit_pages_ticket", "side", "stratum", "ticket"),
     Index("ix_audit_pages_turn", "asked", "turn"),
 )
-
-# The model that the review page's retraining started from, so that no judgment is learned twice.
-priors = Table(
-    "priors",
-    metadata,
-    # A digest of the weights that it led to.
-    Column("outcome", Name, primary_key=True),
-    Column("data", LargeBinary, nullable=False),
-)

@@ -1,4 +1,4 @@
-"""The review queue, audits, and the model that retraining starts from."""
+"""The review queue, and audits."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -46,11 +46,6 @@ def upgrade() -> None:
         sa.Column("asked", sa.Boolean, nullable=False, server_default="0"),
         sa.Index("ix_audit_pages_ticket", "side", "stratum", "ticket"),
         sa.Index("ix_audit_pages_turn", "asked", "turn"),
-    )
-    op.create_table(
-        "priors",
-        sa.Column("outcome", Name, primary_key=True),
-        sa.Column("data", sa.LargeBinary, nullable=False),
     )
     if op.get_bind().dialect.name == "sqlite":
         # SQLite enforces foreign keys only on connections that ask for it.
