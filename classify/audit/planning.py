@@ -72,7 +72,7 @@ def _step(side: Side, allowed: int) -> Step:
     cost = pool @ -np.expm1(-efforts)
     share = min(max(1 / _STEPS, _SMALLEST_STEP / max(cost, 1)), 1.0)
     rates = -np.expm1(-efforts * share)
-    return Step(stake * share, rates)
+    return Step(float(stake * share), rates)
 
 
 def _cheapest_plan(side: Side, allowed: int) -> tuple[float, Floats]:
