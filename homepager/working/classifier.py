@@ -4,13 +4,15 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from homepager.crawler.leases import Leases
-from homepager.crawler.state import DEAD_STRIKES, Claim, LostClaimError
+from homepager.crawler.state import DEAD_STRIKES, Claim, CrawlState, LostClaimError
 from homepager.settings.errors import HomepagerError
 from homepager.working.child import Orders, Report
 from homepager.working.ledger import CollectionLedger
@@ -24,21 +26,27 @@ _GRACE_SECONDS = 3
 
 
 class Classifier:
-    def __init__(self, workspace: Workspace, consumer: str) -> None:
-        self._workspace, self._ledger = workspace, CollectionLedger(workspace)
-        self._state = open_state(workspace, consumer)
-        self._claim: Claim | None = None
+    def __init__(self, orders: Orders) -> None:
+        self._orders = orders
+        self._give_back: Callable[[], None] = lambda: None
         self.stopping = threading.Event()
 
     def run(self) -> None:
-        self._state.recover()
-        self._workspace.model()
-        with closing(Leases(self._state)) as leases:
+        orders = self._orders
+        with (
+            Workspace(Path(orders.directory), orders.options) as workspace,
+            closing(open_state(workspace, orders.consumer)) as state,
+            closing(Leases(state)) as leases,
+        ):
+            ledger = CollectionLedger(workspace)
+            state.recover()
+            workspace.model()
             while not self.stopping.is_set():
                 claims = leases.claim("classify", 1)
-                for self._claim in claims:
-                    self._work_on(self._claim)
-                    leases.drop(self._claim)
+                for claim in claims:
+                    self._give_back = partial(state.release, claim)
+                    _work_on(workspace, state, ledger, claim)
+                    leases.drop(claim)
                 if not claims:
                     self.stopping.wait(_POLL_SECONDS)
 
@@ -47,30 +55,32 @@ class Classifier:
             pass
         self.stopping.set()
         time.sleep(_GRACE_SECONDS)
-        with suppress(HomepagerError):
-            if self._claim:
-                self._state.release(self._claim)
-        os._exit(0)
-
-    def _work_on(self, claim: Claim) -> None:
-        state = self._state
-        if claim.strikes >= DEAD_STRIKES:
-            self._ledger.give_up(claim.site)
-            state.bury(claim)
-            _warn(f"{claim.site} is given up: it kept stopping the classifier.")
-            return
-        state.strike(claim)
         try:
-            _report(Report(site=store_visit(self._workspace, state, self._ledger, claim)))
-        except LostClaimError:
-            _warn(f"{claim.site} is left to another worker: our lease on it ran out.")
-        except HomepagerError:
-            with suppress(HomepagerError):
-                state.release(claim)
-            raise
-        except Exception as error:  # A fault in one site's handling must not end the others.
-            _warn(f"Classifying {claim.site} failed, and will be tried again: {error!r}")
-            state.release(claim, blameless=False)
+            self._give_back()
+        finally:
+            os._exit(0)
+
+
+def _work_on(
+    workspace: Workspace, state: CrawlState, ledger: CollectionLedger, claim: Claim
+) -> None:
+    if claim.strikes >= DEAD_STRIKES:
+        ledger.give_up(claim.site)
+        state.bury(claim)
+        _warn(f"{claim.site} is given up: it kept stopping the classifier.")
+        return
+    state.strike(claim)
+    try:
+        _report(Report(site=store_visit(workspace, state, ledger, claim)))
+    except LostClaimError:
+        _warn(f"{claim.site} is left to another worker: our lease on it ran out.")
+    except HomepagerError:
+        with suppress(HomepagerError):
+            state.release(claim)
+        raise
+    except Exception as error:  # A fault in one site's handling must not end the others.
+        _warn(f"Classifying {claim.site} failed, and will be tried again: {error!r}")
+        state.release(claim, blameless=False)
 
 
 def _report(report: Report) -> None:
@@ -86,11 +96,10 @@ def main() -> None:
     if not (line := sys.stdin.buffer.readline()):
         return
     orders = msgspec.json.decode(line, type=Orders)
+    classifier = Classifier(orders)
+    threading.Thread(target=classifier.stop_with_parent, daemon=True).start()
     try:
-        with Workspace(Path(orders.directory), orders.options) as workspace:
-            classifier = Classifier(workspace, orders.consumer)
-            threading.Thread(target=classifier.stop_with_parent, daemon=True).start()
-            through_outages(workspace, classifier.run, classifier.stopping.is_set, _warn)
+        through_outages(orders.options, classifier.run, classifier.stopping.is_set, _warn)
     except HomepagerError as error:
         _report(Report(error=str(error)))
     # Freeing the dictionaries object by object would only keep the user waiting.

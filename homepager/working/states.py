@@ -34,13 +34,13 @@ def open_state(workspace: Workspace, consumer: str) -> CrawlState:
 
 
 def through_outages(
-    workspace: Workspace,
+    options: Options,
     attempt: Callable[[], None],
     should_stop: Callable[[], bool],
     warn: Callable[[str], None],
 ) -> None:
     """A server may come back soon. With no server, the fault is the disk's, and needs a person."""
-    has_server = workspace.options.redis or workspace.options.store or workspace.options.warc
+    has_server = options.redis or options.store or options.warc
     since = None
     while not should_stop():
         began = time.monotonic()

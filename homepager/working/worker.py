@@ -67,7 +67,8 @@ class Worker:
 
     def run(self, *, until_done: bool) -> None:
         work = self._supervise if self._role == "classifier" else self._crawl
-        through_outages(self._workspace, lambda: work(until_done), self._stop, self._progress.warn)
+        options, warn = self._workspace.options, self._progress.warn
+        through_outages(options, lambda: work(until_done), self._stop, warn)
 
     def close(self) -> None:
         self._exits.close()

@@ -22,6 +22,7 @@ from tests.services import wait_until
 from tests.web import Reply, department, linking, profile, redirect, word
 
 PATHS = [f"/people/{word(n)}.html" for n in range(9)]
+MOVED = f"/faculty/{word(2)}.html"
 
 
 def list_people(site, *paths):
@@ -56,14 +57,14 @@ def test_new_changed_moved_and_gone(web, tmp_path, store):
     _, changed, moved, gone, flaky, _, new = PATHS[:7]
     site.routes |= {
         changed: profile(1, "<p>Now on sabbatical.</p>"),
-        moved: redirect("/people/moved.html"),
-        "/people/moved.html": profile(2),
+        moved: redirect(MOVED),
+        MOVED: profile(2),
         gone: Reply(status=404),
         flaky: Reply(status=404),
         new: profile(6),
     }
     list_people(site, *PATHS[:7])
-    expected = {("changed", changed), ("moved", "/people/moved.html"), ("new", new)}
+    expected = {("changed", changed), ("moved", MOVED), ("new", new)}
     assert crawl.recrawl("--all") == expected
     assert "1 new, 1 changed, 1 moved, 0 gone" in crawl.log
     assert [hit.status for hit in site.hits if hit.path == PATHS[0]] == [304]
@@ -71,7 +72,7 @@ def test_new_changed_moved_and_gone(web, tmp_path, store):
     site.routes[flaky] = profile(4)
     assert crawl.recrawl("--all") == {("gone", gone)}
     marks = {row["url"].removeprefix(site.origin): row["change"] for row in exported(*crawl.place)}
-    assert (marks[changed], marks["/people/moved.html"], len(marks)) == ("changed", "moved", 6)
+    assert (marks[changed], marks[MOVED], len(marks)) == ("changed", "moved", 6)
 
 
 def test_without_validators_the_main_text_decides(web, tmp_path):

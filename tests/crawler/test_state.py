@@ -131,4 +131,4 @@ def test_a_finished_site_leaves_nothing_in_redis(redis):
         state.append([Entry(claim, 0, b"chunk", {"s": b"x"})])
         state.advance(claim, b"candidates")
         state.done(*state.claim("classify", 1))
-        assert {(client.type(key), client.xlen(key)) for key in client.keys()} == {(b"stream", 0)}
+        assert client.keys() == []

@@ -1,0 +1,32 @@
+"""WARC files written by another library, as other crawlers leave them."""
+
+from io import BytesIO
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from tests.web import Reply, campus
+
+
+def on_host(host, pages):
+    return {f"http://{host}{path}": page for path, page in pages.items()}
+
+
+def campus_pages():
+    return on_host("cs.larkfield.test", campus("en")) | on_host("hibarino.ac.test", campus("ja"))
+
+
+def write_warc(path, pages):
+    with path.open("wb") as stream:
+        writer = WARCWriter(stream, gzip=path.suffix == ".gz")
+        writer.write_record(writer.create_warcinfo_record(path.name, {"software": "a test"}))
+        for url, page in pages.items():
+            reply = page if isinstance(page, Reply) else Reply(page)
+            fields = list(({"Content-Type": "text/html"} | reply.headers).items())
+            head = StatusAndHeaders(f"{reply.status} OK", fields, protocol="HTTP/1.1")
+            body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+            record = writer.create_warc_record(
+                url, "response", BytesIO(body), len(body), http_headers=head
+            )
+            writer.write_record(record)
+    return path

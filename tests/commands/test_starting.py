@@ -1,0 +1,97 @@
+"""The demo, seeds, options, and mistakes at the start of a run."""
+
+import os
+import pty
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from homepager.settings.errors import HomepagerError
+from homepager.settings.options import load_options
+from homepager.working.seeding import read_seeds
+from tests.cli import COMMAND, contents, environment, refuse, succeed
+from tests.services import free_port
+
+
+def test_the_demo_works_twice_among_a_user_s_own_files(tmp_path):
+    for name in ("settings.py", "crawler.py", "collection.py"):
+        (tmp_path / name).write_text("raise SystemExit('imported the wrong module')")
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = settings\n")
+    first = succeed("demo", cwd=tmp_path)
+    assert "Elena Marchwood" in first.stdout
+    assert "霧島 千景" in first.stdout
+    assert "homepager export -d homepages-demo" in first.stderr
+    assert succeed("demo", cwd=tmp_path).stdout == first.stdout
+
+
+def test_the_demo_keeps_out_of_a_real_collection(ingested, own_copy):
+    assert "real collection" in refuse("demo", "-d", own_copy)
+    assert contents(own_copy) == contents(ingested)
+
+
+def test_a_terminal_gets_live_progress(tmp_path):
+    screen, terminal = pty.openpty()
+    command, shown = [*COMMAND, "demo", "-d", tmp_path], b""
+    with subprocess.Popen(command, stdout=terminal, stderr=terminal, env=environment(TERM="xterm")):
+        os.close(terminal)
+        with suppress(OSError):
+            while piece := os.read(screen, 4096):
+                shown += piece
+    os.close(screen)
+    assert b" finished, " in shown
+    assert b"Finished in" in shown
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"a.test\nhttp://b.test/staff/\n",
+        b"\xef\xbb\xbf# Ours\r\n\r\nA.TEST\r\n  HTTP://B.test/staff/  \r\n",
+        b"Universities to crawl\nName;URL;Notes\nA;a.test;\nB;http://b.test/staff/;later\n;;\n",
+        b'url,name\r*.a.test,"A, the first"\rhttp://b.test/staff/#top,B\ra.test,again',
+        "大学\tURL\n甲大学\ta.test\n乙大学\thttp://b.test/staff/\n".encode("utf-16"),
+    ],
+)
+def test_seed_files_as_people_save_them(tmp_path, saved):
+    (tmp_path / "seeds").write_bytes(saved)
+    seeds = [(seed.url, seed.bare) for seed in read_seeds([], tmp_path / "seeds", {})]
+    assert seeds == [("https://a.test/", True), ("http://b.test/staff/", False)]
+
+
+@pytest.mark.parametrize("line", ["two words", "ftp://a.test/", "file:///etc/hosts", "me@a.test"])
+def test_an_unusable_line_is_named(tmp_path, line):
+    (tmp_path / "seeds").write_text(f"a.test\n\n{line}\n")
+    with pytest.raises(HomepagerError, match="line 3: "):
+        read_seeds([], tmp_path / "seeds", {})
+
+
+def test_a_flag_beats_a_variable_which_beats_the_file(tmp_path, monkeypatch):
+    (tmp_path / "homepager.toml").write_text("\ufeffdelay = 5\r\nper-host = 5\r\nmax_pages = 5\r\n")
+    monkeypatch.setenv("HOMEPAGER_DELAY", "3")
+    monkeypatch.setenv("HOMEPAGER_PER_HOST", "3")
+    options = load_options(tmp_path, delay=0.0, per_host=None)
+    assert options.site == {"delay": 0, "per_host": 3, "max_pages": 5}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["crawl"], "nothing to crawl"),
+        (["crawl", "not a host"], "is not a domain name"),
+        (["crawl", "--seeds", "none.txt"], "none.txt: No such file"),
+        (["crawl", "a.test", "--delay", "-1"], "delay"),
+        (["crawl", "a.test", "--contact", "a\r\nX-Other: 1"], "contact"),
+        (["crawl", "a.test", "--model", "none.model"], "no model file none.model"),
+        (["crawl", "a.test", "--redis", "redis://:s3cret@127.0.0.1:{port}"], "Cannot use Redis"),
+        (["crawl", "a.test", "--store", "postgresql://u:s3cret@127.0.0.1:{port}/d"], "Cannot use"),
+        (["worker"], "needs --redis"),
+        (["status"], "no collection"),
+    ],
+)
+def test_a_mistake_gets_one_sentence_and_creates_nothing(homepager, tmp_path, arguments, cause):
+    result = homepager(*(each.format(port=free_port()) for each in arguments))
+    (sentence,) = result.stderr.splitlines()
+    assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert cause in sentence
+    assert "s3cret" not in sentence

@@ -1,0 +1,115 @@
+"""URLs, parsing and keyword matching."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from homepager.filtering.matcher import matcher_for
+from homepager.filtering.parsing import parse_page
+from homepager.filtering.text import fold
+from homepager.filtering.urls import key_of, normalise, resolve
+from homepager.settings.profile import load_profile
+
+PROFILE = load_profile("researcher")
+KEYWORDS = sorted({keyword for each in PROFILE.lists for keyword in each.keywords})
+
+
+def parse(html, url="http://a.test/dir/page.html"):
+    return parse_page(url, html.encode() if isinstance(html, str) else html, matcher_for(PROFILE))
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "HTTPS://WWW.A.test:443/%7Eli",
+        "a.test./~li/index.html#top",
+        "http://user:pw@a.test/x/../~li/?utm_source=mail",
+        "http://a.test/~li/;jsessionid=12AB?PHPSESSID=3",
+    ],
+)
+def test_spellings_of_one_page_have_one_key(spelling):
+    assert key_of(normalise(spelling)) == key_of("http://a.test/~li/")
+
+
+@pytest.mark.parametrize(
+    "other", ["/~Li/", "/~li/?id=2", ":8080/~li/", "/~li/home.html", "/~li%2F"]
+)
+def test_different_pages_have_different_keys(other):
+    assert key_of(normalise(f"http://a.test{other}")) != key_of("http://a.test/~li/")
+
+
+@given(st.text(alphabet="ab/.?&=%27e#;: あ", max_size=20))
+def test_a_resolved_url_resolves_to_itself(href):
+    if url := resolve("http://a.test/dir/", href):
+        assert resolve("http://b.test/", url) == url
+        assert url.isascii()
+
+
+def test_what_is_read_from_a_page():
+    page = parse(
+        '<title> A\n title </title><base href="/base/"><style>p {}</style><script>no()</script>'
+        '<nav><a href="/">Top</a></nav><h1>Ｂig <b>name</b></h1><p>Some text</p>'
+        '<a href="cv.html#a"><img alt="My CV"></a><a href="mailto:a@a.test">Mail</a>'
+        '<a href="javascript:go()">Go</a><iframe src="inner.html"></iframe>'
+    )
+    assert (page.title, page.headings) == ("A title", ((1, "Big name"),))
+    assert page.lines == ("Top", "Big", "name", "Some text", "Mail", "Go")
+    assert (page.menu_lines, page.frames) == (("Top",), ("http://a.test/base/inner.html",))
+    assert dict(zip(page.links, page.anchors, strict=True)) == {
+        "http://a.test/": "Top",
+        "http://a.test/base/cv.html": "My CV",
+        "http://a.test/base/inner.html": "",
+    }
+
+
+def test_text_after_unclosed_tags_and_after_the_end_is_kept():
+    assert parse("<font><div>" * 300 + "deep</html>after").lines[-1].endswith("after")
+    assert parse("<b>" * 300 + "deep").lines == ("deep",)
+
+
+PIECES = [
+    "<a href=",
+    "<meta http-equiv=refresh content=",
+    "<base href=",
+    '"',
+    ">",
+    "0;",
+    "//",
+    "[",
+    "\0",
+]
+
+
+@given(st.binary(max_size=200) | st.lists(st.sampled_from(PIECES)).map("".join).map(str.encode))
+def test_any_bytes_give_a_page(body):
+    page = parse(body)
+    assert len(page.lines) == len(page.line_bits)
+    assert all(resolve(page.url, link) == link for link in page.links)
+
+
+def plain_bits(line):
+    def occurs(keyword):
+        word = fold(keyword)
+        before = "(?<![a-z0-9])" if word[0].isascii() else ""
+        after = "(?![a-z0-9])" if word[-1].isascii() and word[-1].isalnum() else ""
+        return re.search(before + re.escape(word.rstrip("*")) + after, fold(line))
+
+    return sum(any(map(occurs, each.keywords)) << n for n, each in enumerate(PROFILE.lists))
+
+
+words = st.sampled_from(KEYWORDS).map(lambda keyword: keyword.rstrip("*").title())
+lines = st.lists(words | st.sampled_from([" ", "s", "の", ", "]), max_size=6).map("".join)
+
+
+@given(st.lists(lines, max_size=4))
+def test_the_matcher_agrees_with_a_search_for_each_keyword(text):
+    assert matcher_for(PROFILE).line_bits(text) == [plain_bits(line) for line in text]
+
+
+def test_both_languages_have_all_twelve_lists():
+    assert len(PROFILE.lists) == 12
+    for each in PROFILE.lists:
+        assert {keyword.isascii() for keyword in each.keywords} == {True, False}
+    assert parse("<p>略　歴</p>").bits == parse("<p>BIOGRAPHY</p>").bits != 0
