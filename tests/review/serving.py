@@ -32,7 +32,8 @@ def chromium():
     # The browser's own background requests must not leave this machine.
     offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as playwright:
-        with closing(playwright.chromium.launch(executable_path=program, args=offline)) as browser:
+        browser = playwright.chromium.launch(executable_path=program, args=offline)
+        with closing(browser):
             yield browser
 
 

@@ -1,0 +1,176 @@
+from dataclasses import replace
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select
+
+from homepager.audit.answers import waiting_pages
+from homepager.audit.running import answer_from, begin_or_resume, recount
+from homepager.collection import schema, waiting
+from homepager.collection.certificates import quality_of
+from homepager.collection.forgetting import find_traces, remove_traces
+from homepager.collection.judgments import record_judgments
+from homepager.collection.rows import read_rows
+from tests.review.invented import Invented, campus, collect, people, put
+
+PAGES = campus(1_500)
+KEY = {page.key: "yes" if page.is_homepage else "no" for page in PAGES}
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    with collect(tmp_path, PAGES) as opened:
+        yield opened
+
+
+def asked(workspace):
+    with workspace.database.reading() as connection:
+        return [page.key for page in waiting_pages(connection)]
+
+
+def judge(workspace, answers):
+    with workspace.database.writing() as connection:
+        record_judgments(connection, answers, "someone")
+
+
+def quality(workspace):
+    with workspace.database.reading() as connection:
+        return quality_of(connection)
+
+
+def certify(workspace, key=KEY, seed=1):
+    begin_or_resume(workspace, seed)
+    return answer_from(workspace, key, "someone")
+
+
+def test_the_certified_bounds_are_below_the_truth(tmp_path, store):
+    with collect(tmp_path, PAGES, store) as workspace:
+        assert quality(workspace) is None
+        certificate = certify(workspace)
+        rows = list(read_rows(workspace.database, "all"))
+        assert quality(workspace)["certified"]
+    accepted = {row.url for row in rows if row.verdict == "positive"}
+    homepages = {page.url for page in PAGES if page.is_homepage}
+    assert 0.99 <= certificate.precision_low <= len(accepted & homepages) / len(accepted)
+    assert 0.95 <= certificate.recall_low <= len(accepted & homepages) / len(homepages)
+    assert certificate.judged == sum(row.decided_by == "person" for row in rows) < len(PAGES) * 0.6
+
+
+def test_a_seed_gives_the_same_audit_on_both_engines(tmp_path, workspace, postgres_url):
+    with collect(tmp_path / "shared", PAGES, postgres_url) as shared:
+        assert certify(shared).looks == certify(workspace).looks
+
+
+def test_the_first_round_has_the_uncertain_and_pages_of_every_stage(workspace):
+    begin_or_resume(workspace, 1)
+    keys = set(asked(workspace))
+    assert {page.key for page in PAGES if page.verdict == "uncertain"} <= keys
+    drawn = [page for page in PAGES if page.key in keys]
+    assert {page.verdict for page in drawn} == {"positive", "uncertain", "negative"}
+    assert {page.decider for page in drawn} == {"filter", "cascade", "model"}
+
+
+def test_another_seed_does_not_draw_again(workspace):
+    begin_or_resume(workspace, 1)
+    before = asked(workspace)
+    certificate, is_new = begin_or_resume(workspace, 2)
+    assert (asked(workspace), certificate.seed, is_new) == (before, 1, False)
+
+
+def test_a_round_counts_only_when_all_its_pages_are_judged(workspace):
+    begin_or_resume(workspace, 1)
+    sampled = {page.key for page in PAGES if page.verdict == "negative"}
+    last = next(key for key in asked(workspace) if key in sampled)
+    judge(workspace, {key: KEY[key] for key in asked(workspace) if key != last})
+    partial = recount(workspace)
+    assert partial.waiting == 1
+    assert partial.most_missed == sum(
+        s.pages - s.judged for s in partial.strata if s.verdict == "negative"
+    )
+    judge(workspace, {last: KEY[last]})
+    assert recount(workspace).most_missed < partial.most_missed / 2
+
+
+def test_withdrawing_a_drawn_judgment_suspends_the_certificate(workspace):
+    begin_or_resume(workspace, 1)
+    key = next(p.key for p in PAGES if p.verdict == "negative" and p.key in asked(workspace))
+    certify(workspace)
+    judge(workspace, {key: "withdrawn"})
+    assert not quality(workspace)["certified"]
+    assert (recount(workspace).certified, asked(workspace)) == (False, [key])
+    judge(workspace, {key: KEY[key]})
+    assert recount(workspace).certified
+
+
+def test_pages_judged_before_or_beside_the_audit_count_once(workspace):
+    judge(workspace, {page.key: KEY[page.key] for page in PAGES[:100]})
+    assert begin_or_resume(workspace, 1)[0].judged == 100
+    judge(workspace, {page.key: KEY[page.key] for page in PAGES[100:200]})
+    certificate = certify(workspace)
+    judged = [row for row in read_rows(workspace.database, "all") if row.decided_by == "person"]
+    assert (certificate.certified, certificate.judged) == (True, len(judged))
+
+
+def test_pages_that_nobody_could_judge_are_left_out(workspace):
+    certificate = certify(workspace, KEY | {page.key: "unsure" for page in PAGES[::20]})
+    assert certificate.certified
+    assert 0 < certificate.left_out < len(PAGES) / 20
+
+
+def test_a_nearly_complete_key_leaves_out_what_it_lacks(workspace):
+    certificate = certify(workspace, dict(list(KEY.items())[50:]))
+    assert (certificate.certified, certificate.left_out > 0) == (True, True)
+
+
+def test_a_partial_key_leaves_the_other_pages_waiting(workspace):
+    certificate = certify(workspace, dict(list(KEY.items())[:700]))
+    assert (certificate.certified, certificate.left_out) == (False, 0)
+    assert certificate.waiting == len(asked(workspace)) > 0
+
+
+def test_a_collection_without_homepages_is_not_certified(tmp_path):
+    pages = people(30, verdict="negative", probability=0.01)
+    with collect(tmp_path, pages) as workspace:
+        certificate = certify(workspace, {page.key: "no" for page in pages})
+    assert (certificate.certified, certificate.judged, certificate.waiting) == (False, 30, 0)
+
+
+def test_a_member_that_a_judgment_frees_is_judged_too(tmp_path):
+    entry = Invented("http://b.test/lab/")
+    member = Invented("http://b.test/lab/x", "positive", 1e-9, entry=entry.url)
+    with collect(tmp_path, [*PAGES, entry, member]) as workspace:
+        certificate = certify(workspace, KEY | {entry.key: "no", member.key: "no"})
+        accepted = {row.url for row in read_rows(workspace.database, "positive")}
+    assert certificate.certified
+    assert member.url not in accepted
+
+
+def test_only_a_change_makes_the_certificate_stale(workspace):
+    first = certify(workspace)
+    put(workspace, PAGES)
+    assert (quality(workspace)["certified"], quality(workspace)["stale"]) == (True, False)
+    put(workspace, [replace(page, verdict="uncertain") for page in PAGES[:1]] + PAGES[1:])
+    put(workspace, people(5))
+    assert (quality(workspace)["certified"], quality(workspace)["stale"]) == (False, True)
+    second, is_new = begin_or_resume(workspace, 1)
+    assert (is_new, second.number, second.judged) == (True, 2, first.judged)
+
+
+def test_a_forgotten_page_leaves_no_trace_in_the_audit_or_the_claims(tmp_path, store):
+    pages = [Invented("http://a.test/secretive"), *people(3)]
+    with collect(tmp_path, pages, store) as workspace:
+        begin_or_resume(workspace, 1)
+        with workspace.database.writing() as connection:
+            waiting.claim(connection, "tab", waiting_pages(connection))
+            remove_traces(connection, find_traces(connection, pages[0].url))
+            tables = schema.audits, schema.audit_pages, schema.claims
+            rest = [connection.execute(select(table)).all() for table in tables]
+        assert [len(rows) for rows in rest] == [1, 3, 3]
+        assert "secretive" not in repr(rest)
+        assert quality(workspace)["stale"]
+
+
+def test_the_migrations_make_the_schema(tmp_path, store):
+    with collect(tmp_path, [], store) as workspace, workspace.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []

@@ -1,0 +1,66 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from homepager.filtering.matcher import Matcher
+from homepager.review.stored import render_stored
+from homepager.settings.profile import KeywordList, Profile
+
+WORDS = KeywordList("words", en=("lab", "publication*", "ph.d", "research area"), ja=("略歴",))
+MATCHER = Matcher(Profile("test", (WORDS,)))
+ACTIVE = [
+    "<script>",
+    "</script>",
+    "<svg onload=x>",
+    "<math>",
+    "<noscript>",
+    "<style>",
+    "<textarea>",
+    "<xmp>",
+    '<img src=x alt="<b onclick=x>">',
+    '<a href="javascript:x">',
+    '<a href="/?q=&quot; onclick=x">',
+    "<iframe src=/f>",
+    "<form><input>",
+    "<p style=x onclick=x>",
+    "<meta http-equiv=refresh>",
+    "&lt;link href=x&gt; lab ＜link＞",
+    "<table><td>",
+    "<!--",
+]
+
+
+def render(html, encoding="utf-8"):
+    return render_stored("http://a.test/dir/page", html.encode(encoding), MATCHER)
+
+
+def marks(stored):
+    return [node.text() for node in LexborHTMLParser(stored.html).css("mark")]
+
+
+@given(st.lists(st.sampled_from(ACTIVE) | st.text(max_size=8), max_size=12))
+def test_nothing_active_survives(pieces):
+    body = LexborHTMLParser(f"<body>{render(''.join(pieces)).html}").body
+    for node in body.traverse():
+        assert node.tag in {"body", "p", "a", "span", "mark", "table", "tbody", "tr", "td"}
+        assert set(node.attributes) <= {"class", "data-page"}
+
+
+def test_keywords_are_marked_as_the_filter_finds_them():
+    stored = render("<p>Syllabus of the Lab: Publications, Research\n Area, Ｐｈ.Ｄ, phxd")
+    assert marks(stored) == ["Lab", "Publications", "Research\n Area", "Ph.D"]
+
+
+def test_spaced_japanese_in_an_old_encoding_is_marked():
+    stored = render("<h2>略　歴</h2><p>大学院を修了して、研究を続けています。", "shift_jis")
+    assert (marks(stored), stored.keywords) == (["略 歴"], ["略歴"])
+
+
+def test_frames_and_links_become_neighbours():
+    assert render("<frameset><frame src=menu.html></frameset>").linked == ["a.test/dir/menu.html"]
+    assert render("<base href=/b/><a href=x>x</a><a href=mailto:x>").linked == ["a.test/b/x"]
+
+
+def test_a_deep_page_is_shown_and_a_huge_one_is_cut():
+    assert "deep" in render("<div>" * 3_000 + "deep").html
+    assert "not shown" in render("<p>x</p>" * 10_000).html
