@@ -1,5 +1,6 @@
 """Reads what other crawlers saved: WARC files and wget mirrors."""
 
+import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import quote
 
 import fsspec
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+from isal import igzip, isal_zlib
 
 from homepager.crawler.capture import Capture
 from homepager.filtering.urls import normalise
@@ -35,7 +37,27 @@ def read_archive(
         yield from (found for found in _read_mirror(Path(location)) if is_chosen(found.url))
         return
     with _open(location) as stream:
-        yield from _read_warc(stream, location, is_chosen)
+        is_packed = stream.read(2) == b"\x1f\x8b"
+        stream.seek(0)
+        yield from _read_warc(_Unpacked(stream) if is_packed else stream, location, is_chosen)
+
+
+class _Unpacked(io.RawIOBase):
+    """FastWARC's own gzip reader takes a file that is cut off for a whole one."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._gzip = igzip.open(stream)
+        self.is_cut_off = False
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            return b"" if self.is_cut_off else self._gzip.read1(size)
+        except (EOFError, isal_zlib.error):
+            self.is_cut_off = True
+            return b""
+
+    def tell(self) -> int:
+        return self._gzip.tell()
 
 
 def _open(location: str) -> Any:
@@ -47,7 +69,7 @@ def _open(location: str) -> Any:
 
 
 def _read_warc(
-    stream: BinaryIO, name: str, is_chosen: Callable[[str], bool]
+    stream: Any, name: str, is_chosen: Callable[[str], bool]
 ) -> Iterator[Capture | Skipped]:
     whole = 0
     try:
@@ -55,6 +77,8 @@ def _read_warc(
             url = normalise(record.headers.get("WARC-Target-URI") or "")
             is_page = url and record.record_type in _PAGE_RECORDS and is_chosen(url)
             length = record.content_length
+            if not record.headers.get("Content-Length"):
+                raise EOFError
             if url and is_page and length <= limits.DECOMPRESSED_BYTES:
                 block = record.reader.read()
                 if len(block) < length:
@@ -65,6 +89,8 @@ def _read_warc(
             elif url and is_page:
                 yield Skipped(url, TOO_LARGE)
             whole += 1
+        if isinstance(stream, _Unpacked) and stream.is_cut_off:
+            raise EOFError
     except (OSError, EOFError, ValueError) as error:
         if not whole and not isinstance(error, EOFError):
             raise HomepagerError(f"{name} is not a WARC file.") from None

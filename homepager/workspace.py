@@ -64,16 +64,18 @@ class Workspace:
 
     def requested_model(self) -> "Model":
         """The collection's model, changed as the options ask."""
-        from homepager.classify.model import adapt
+        from homepager.classify.model import adapt, dump_model, load_model
 
-        options = self.options
-        return adapt(
-            self._given_model or self.model(),
+        options, base = self.options, self._given_model or self.model()
+        adapted = adapt(
+            base,
             profile=load_profile(options.profile) if options.profile else None,
             filter=options.filter,
             precision=options.precision,
             recall=options.recall,
         )
+        # As other processes will load it, so that all give it one fingerprint.
+        return base if adapted is base else load_model(dump_model(adapted), "The model")
 
     def adopt(self, model: "Model") -> None:
         """Every site that another model classified is then stale."""

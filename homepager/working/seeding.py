@@ -7,6 +7,7 @@ from typing import Any
 from homepager.collection import planning
 from homepager.collection.freshness import known_on_site
 from homepager.crawler.scope import Scope, Seed
+from homepager.filtering.urls import WEB_SCHEMES
 from homepager.settings.errors import HomepagerError
 from homepager.tables import read_url_table, typed_url
 from homepager.working.ledger import CollectionLedger, seed_row
@@ -62,7 +63,8 @@ def no_seeds() -> HomepagerError:
 
 
 def _seed(text: str, options: Mapping[str, Any]) -> Seed | None:
-    if not (url := typed_url(text.removeprefix("*."))):
+    url = typed_url(text.removeprefix("*."))
+    if not url or not url.startswith(WEB_SCHEMES):
         return None
     if "://" in text:
         return Seed(url, options=options)

@@ -3,6 +3,8 @@ from random import Random
 
 import pytest
 
+from homepager.crawler.archives import read_archive
+from homepager.settings.errors import HomepagerError
 from tests.archives import campus_pages, on_host, write_warc
 from tests.cli import contents, refuse, succeed
 from tests.web import Reply, campus, profile, redirect
@@ -89,3 +91,17 @@ def test_reclassify_applies_a_new_filter_and_keeps_judgments(ingested, own_copy,
     assert "filter" not in {row.decided_by for row in rows}
     judged = [(row.url, row.verdict) for row in rows if row.decided_by == "person"]
     assert judged == [("http://cs.larkfield.test/news/", "positive")]
+
+
+@pytest.mark.parametrize("name", ["cut.warc", "cut.warc.gz"])
+def test_a_cut_anywhere_in_a_record_is_noticed(tmp_path, name):
+    path = write_warc(tmp_path / name, on_host("a.test", {"/1": "one"}))
+    first = path.stat().st_size
+    whole = write_warc(path, on_host("a.test", {"/1": "one", "/2": "two"})).read_bytes()
+    # The margins allow for record ids that pack differently, and for the closing line ends.
+    for cut in range(first + 20, len(whole) - 4):
+        path.write_bytes(whole[:cut])
+        found = read_archive(str(path))
+        assert next(found).body == b"one"
+        with pytest.raises(HomepagerError, match="cut off"):
+            list(found)

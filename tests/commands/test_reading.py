@@ -75,8 +75,9 @@ def test_explain_names_keywords_neighbours_and_the_group(ingested):
     text = succeed("explain", "CS.larkfield.test/~marchwood/index.html", "-d", ingested).stdout
     assert "positive, by the classifier" in text
     assert all(url in text for url in MEMBERS)
-    assert any("Od" in line and line.endswith(".html") for line in text.splitlines())
-    assert f"Part of      {OWN_SITE}" in succeed("explain", MEMBERS[1], "-d", ingested).stdout
+    text = succeed("explain", MEMBERS[1], "-d", ingested).stdout
+    assert f"Part of      {OWN_SITE}" in text
+    assert any("#(" in line and line.endswith(OWN_SITE) for line in text.splitlines())
 
 
 def test_documents_partition_a_site(ingested):
