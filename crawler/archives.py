@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import fsspec
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
-from isal import igzip, isal_zlib
+from isal import igzip_lib
 
 from homepager.crawler.capture import Capture
 from homepager.filtering.urls import normalise
@@ -43,21 +43,34 @@ def read_archive(
 
 
 class _Unpacked(io.RawIOBase):
-    """FastWARC's own gzip reader takes a file that is cut off for a whole one."""
+    """At a cut, FastWARC's gzip reader says nothing, and isal's drops what it had unpacked."""
 
     def __init__(self, stream: BinaryIO) -> None:
-        self._gzip = igzip.open(stream)
-        self.is_cut_off = False
+        self._stream, self._position = stream, 0
+        self._member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
+
+    @property
+    def is_cut_off(self) -> bool:
+        return not self._member.eof
 
     def read(self, size: int = -1) -> bytes:
-        try:
-            return b"" if self.is_cut_off else self._gzip.read1(size)
-        except (EOFError, isal_zlib.error):
-            self.is_cut_off = True
-            return b""
+        data = b""
+        while not data:
+            packed = self._member.unused_data if self._member.eof else b""
+            is_hungry = not packed and (self._member.eof or self._member.needs_input)
+            if is_hungry and not (packed := self._stream.read(2**15)):
+                break
+            if self._member.eof:
+                self._member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
+            try:
+                data = self._member.decompress(packed, size)
+            except igzip_lib.IsalError as error:
+                raise OSError(error) from None
+        self._position += len(data)
+        return data
 
     def tell(self) -> int:
-        return self._gzip.tell()
+        return self._position
 
 
 def _open(location: str) -> Any:
