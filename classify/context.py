@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from homepager.classify.reading import Reading
-from homepager.classify.stage import Floats
+from homepager.classify.stage import Floats, Stage
 from homepager.filtering.graph import Indices, Pairs
 
 COLUMNS = (
@@ -46,6 +46,12 @@ def relations_in(reading: Reading) -> Relations:
         reading.group("GI", True),
         reading.group("GO", True),
     )
+
+
+def is_calibrated(stage: Stage) -> bool:
+    """Whether each classifier has a weight for each column of its table, and a bias."""
+    columns = len(COLUMNS) if stage.features.second_pass else 1
+    return all(len(each.calibration) == columns + 1 for each in stage.classifiers)
 
 
 def context_table(scores: Floats, relations: Relations | None) -> Floats:

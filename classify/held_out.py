@@ -15,7 +15,7 @@ from homepager.filtering.rough import RoughFilter
 from homepager.settings.errors import HomepagerError
 
 NAMED_PGMS = ("SPM", "SSM", "C1", "C2", "C3")
-NO_FILTER = RoughFilter("SPM", 0)
+NO_FILTER = RoughFilter("SPM", 0.0)
 
 
 class HeldOut(msgspec.Struct, frozen=True):

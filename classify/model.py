@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from homepager.classify.context import is_calibrated
 from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
 from homepager.classify.logistic import fit_logistic
 from homepager.classify.stage import Classifier, Stage, unpack
@@ -151,9 +152,10 @@ def _is_whole(model: Model) -> bool:
     """Whether the arrays have the lengths that the rest of the model implies."""
     held = model.held_out
     columns = len(PLACES) * len(model.trained_profile.lists) + len(STRUCTURE)
+    untaught = replace(model.final, classifiers=model.untaught) if model.untaught else None
+    stages = model.screen, model.final, untaught
     return (
-        all(stage.is_whole for stage in (model.screen, model.final) if stage)
-        and (not model.untaught or replace(model.final, classifiers=model.untaught).is_whole)
+        all(stage.is_whole and is_calibrated(stage) for stage in stages if stage)
         and {len(model.rough.weights), len(model.learned_filter.weights)} <= {0, columns}
         and held.rough.keys() >= {"learned", *NAMED_PGMS}
         and len(held.final) == len(model.final.classifiers)

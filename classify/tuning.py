@@ -25,7 +25,7 @@ from homepager.filtering.graph import Indices
 
 Tuning = Literal["offset", "c-j"]
 
-_WEIGHTS: dict[Tuning, tuple[float, ...]] = {"offset": (1, 3), "c-j": (0.3, 1, 3, 10)}
+_WEIGHTS: dict[Tuning, tuple[float, ...]] = {"offset": (1.0, 3.0), "c-j": (0.3, 1.0, 3.0, 10.0)}
 
 
 def train_stage(

@@ -50,7 +50,7 @@ class RoughFilter(msgspec.Struct, frozen=True):
     """The defaults are the thesis's choice: without weights, the score is the number of bits."""
 
     pgm: str = "C2"
-    threshold: float = 4
+    threshold: float = 4.0
     # One for each column of `evidence`.
     weights: tuple[float, ...] = ()
 

@@ -1,0 +1,99 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import binomtest
+
+from homepager.classify.intervals import share
+from homepager.classify.logistic import fit_logistic, sigmoid
+from homepager.classify.measures import f1_of
+from homepager.classify.support import require_labels, shortfall
+from homepager.classify.thresholds import (
+    Scores,
+    Target,
+    best_f1,
+    choose_thresholds,
+    precision_threshold,
+)
+from homepager.settings.errors import HomepagerError
+
+# Few values, so that ties are common.
+SCORE = st.integers(-4, 4).map(float)
+PAGES = st.lists(st.tuples(SCORE, st.booleans()), min_size=1, max_size=40)
+SHARE = st.sampled_from([0.5, 0.8, 0.95])
+
+
+def columns(rows):
+    return map(np.array, zip(*rows, strict=True))
+
+
+def scores_of(values, passed=None):
+    return Scores(np.full(len(values), True) if passed is None else passed, *[values] * 4)
+
+
+@given(PAGES)
+def test_best_f1_is_the_best_of_every_cut(pages):
+    scores, positive = columns(pages)
+    cut, f1 = best_f1(scores, positive)
+    assert f1 == pytest.approx(max(f1_of(scores >= each, positive) for each in scores))
+    assert f1 == pytest.approx(f1_of(scores >= cut, positive))
+
+
+@given(PAGES, SHARE)
+def test_the_precision_threshold_is_the_lowest_that_holds(pages, precision):
+    scores, positive = columns(pages)
+    holding = [cut for cut in scores if positive[scores >= cut].mean() >= precision]
+    assert precision_threshold(scores, positive, precision) == min(holding, default=math.inf)
+
+
+@given(st.integers(0, 10**6), SHARE, SHARE)
+def test_filter_cascade_and_classifier_share_one_budget_of_misses(seed, precision, recall):
+    draw = np.random.default_rng(seed)
+    positive = np.arange(600) < 300
+    screen, final = (3 * positive + draw.normal(size=600) for _ in range(2))
+    scores = Scores(np.arange(600) >= draw.integers(10), screen, final, final, final)
+    chosen = choose_thresholds(scores, positive, Target(precision, recall))
+    assert scores.kept(chosen)[positive].sum() == round(300 * recall)
+    assert positive[scores.accepted(chosen)].mean() >= precision
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=60))
+def test_intervals_are_the_exact_binomial_ones(hits):
+    found, exact = share(np.array(hits)), binomtest(sum(hits), len(hits)).proportion_ci()
+    assert (found.low, found.high) == pytest.approx((exact.low, exact.high), abs=1e-9)
+
+
+def test_logistic_regression_finds_the_true_odds():
+    draw = np.random.default_rng(0)
+    table = draw.normal(size=(20_000, 1))
+    positive = draw.random(len(table)) < sigmoid(2 * table[:, 0] - 1)
+    assert fit_logistic(table, positive) == pytest.approx((2, -1), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("positives", "negatives", "wanted"),
+    [
+        (60, 500, "40 more positive pages"),
+        (200, 0, "20 more negative"),
+        (0, 5, "100 more positive"),
+    ],
+)
+def test_too_few_labels_say_how_many_more(positives, negatives, wanted):
+    with pytest.raises(HomepagerError, match=wanted):
+        require_labels(np.arange(positives + negatives) < positives, Target())
+
+
+def test_scores_that_never_reach_the_precision_give_no_threshold():
+    positive, scores = np.arange(400) % 2 == 1, scores_of(np.zeros(400))
+    chosen = choose_thresholds(scores, positive, Target())
+    assert chosen.accept == math.inf
+    assert "label at least 100 more positive" in shortfall(scores, positive, Target(), chosen)
+
+
+def test_a_filter_that_loses_too_much_is_named():
+    positive = np.arange(400) < 200
+    scores = scores_of(positive.astype(float), np.arange(400) >= 20)
+    chosen = choose_thresholds(scores, positive, Target())
+    assert "filter alone loses 20 of 200" in shortfall(scores, positive, Target(), chosen)
