@@ -1,7 +1,7 @@
 """Strata by score, and the share of wrong verdicts to expect in each."""
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, log_expit, logit, softmax
 
 from homepager.classify.audit.evidence import RIGHT, WRONG, Counts, Side
 from homepager.classify.stage import Floats
@@ -11,7 +11,7 @@ _SMALLEST, _GROWTH = 10, 1.25
 
 # On new sites the model's log-odds are off by some shift and slope: a grid, and a prior on it.
 _SHIFTS, _SLOPES = np.meshgrid(np.linspace(-3, 3, 19), np.linspace(0.1, 1.4, 14))
-_LOG_PRIOR = -((_SHIFTS / 1.0) ** 2 + ((_SLOPES - 0.9) / 0.2) ** 2).ravel() / 2
+_LOG_PRIOR = -((_SHIFTS / 1.0) ** 2 + ((_SLOPES - 1.0) / 0.2) ** 2).ravel() / 2
 # The fitted curve counts as this many errors against those found in the stratum itself.
 _CURVE_WEIGHT = 4.0
 
@@ -33,6 +33,8 @@ def error_rates(side: Side) -> Floats:
     found = side.drawn.sum(axis=0)
     right, wrong = found[:, RIGHT], found[:, WRONG]
     odds = logit(side.doubts.clip(1e-7, 1 - 1e-7))
-    curves = expit(_SHIFTS.reshape(-1, 1) + _SLOPES.reshape(-1, 1) * odds).clip(1e-12, 1 - 1e-12)
-    fitted = softmax(_LOG_PRIOR + np.log(curves) @ wrong + np.log1p(-curves) @ right) @ curves
+    curves = _SHIFTS.reshape(-1, 1) + _SLOPES.reshape(-1, 1) * odds
+    posterior = softmax(_LOG_PRIOR + log_expit(curves) @ wrong + log_expit(-curves) @ right)
+    # A mean of rates would follow the gloomiest curves, and pages judged in vain cannot be saved.
+    fitted = expit(posterior @ curves)
     return np.asarray((_CURVE_WEIGHT + wrong) / (_CURVE_WEIGHT / fitted + right + wrong))
