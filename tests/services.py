@@ -1,5 +1,6 @@
 """Real servers on free loopback ports, started and ended by the tests."""
 
+import json
 import os
 import shutil
 import signal
@@ -155,3 +156,28 @@ class Postgres(Server):
         except psycopg.OperationalError:
             return False
         return True
+
+
+class ObjectStore(Server):
+    """SeaweedFS, as an S3 server."""
+
+    def __init__(self):
+        program = require(shutil.which("weed"), "micromamba install -c conda-forge seaweedfs")
+        super().__init__()
+        keys = {"accessKey": "tester", "secretKey": "s3-s3cret"}
+        identity = {"name": "tester", "credentials": [keys], "actions": ["Admin", "Read", "Write"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        self.command = [program, "server", "-ip=127.0.0.1", "-dir=.", "-s3", "-s3.config=s3.json"]
+        self.command += ["-master.telemetry=false", "-master.volumeSizeLimitMB=64"]
+        self.command += [f"-s3.port={self.port}", "-s3.port.iceberg=0"]
+        ports = ["s3.port.grpc"]
+        ports += [
+            f"{n}.port{kind}" for n in ("master", "volume", "filer") for kind in ("", ".grpc")
+        ]
+        self.command += [f"-{name}={free_port()}" for name in ports]
+        self.variables = {
+            "AWS_ACCESS_KEY_ID": keys["accessKey"],
+            "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
