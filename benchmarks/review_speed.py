@@ -14,7 +14,7 @@ import numpy as np
 
 from homepager.audit.running import begin_or_resume
 from tests.review.invented import campus, collect
-from tests.review.serving import chromium, reviewing
+from tests.review.serving import chromium, reviewing, versions_in
 from tests.web import profile
 
 PRESSES = 150
@@ -22,8 +22,8 @@ PRESSES = 150
 TIME_NEXT_KEY = """() => {
   const shown = () => document.querySelector(".card.shown");
   const before = shown();
-  const isReady = () =>
-    shown() && shown() !== before && shown().firstElementChild.contentDocument.querySelector("mark");
+  const stored = () => shown()?.querySelector("iframe").contentDocument;
+  const isReady = () => shown() !== before && stored()?.querySelector("mark");
   const frame = () => new Promise(requestAnimationFrame);
   window.timed = new Promise((done) => addEventListener("keydown", async (event) => {
     while (!isReady()) await frame();
@@ -52,7 +52,8 @@ def measure(name, browser, client, pause):
     page.close()
     for _ in range(PRESSES):
         began = time.perf_counter()
-        client.judge(client.take(1), "no")
+        (card,) = client.post("next", more=1, count=False)["cards"]
+        client.judge(versions_in(card), "no")
         served.append(1000 * (time.perf_counter() - began))
     report(f"{name}, key to next page", shown)
     report(f"{name}, the server's work to hand out a page and store its judgment", served)

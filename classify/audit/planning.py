@@ -69,10 +69,10 @@ def _step(side: Side, allowed: int) -> Step:
     if most_unseen(side, ERRORS_RISK) <= allowed:
         return Step(0.0, np.zeros(len(pool)))
     stake, efforts = _cheapest_plan(side, allowed)
-    cost = pool @ -np.expm1(-efforts)
+    cost = float(pool @ -np.expm1(-efforts))
     share = min(max(1 / _STEPS, _SMALLEST_STEP / max(cost, 1)), 1.0)
     rates = -np.expm1(-efforts * share)
-    return Step(float(stake * share), rates)
+    return Step(stake * share, rates)
 
 
 def _cheapest_plan(side: Side, allowed: int) -> tuple[float, Floats]:
@@ -97,7 +97,7 @@ def _cheapest_plan(side: Side, allowed: int) -> tuple[float, Floats]:
         effort, cost, gain = (np.take_along_axis(a, choice, 2)[..., 0] for a in tables)
         return effort, cost.sum(axis=1), gain.sum(axis=1)
 
-    tables = np.broadcast_to(efforts, costs.shape), costs, gains
+    tables: list[Floats] = [np.broadcast_to(efforts, costs.shape), costs, gains]
     low, high = np.full(len(wanted), -4.0), np.full(len(wanted), 20.0)
     for _ in range(10):
         middle = (low + high) / 2

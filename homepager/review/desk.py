@@ -36,6 +36,8 @@ class Next(Visit):
     # The pages that it still holds. Its other claims end.
     held: Keys = []
     more: Annotated[int, Meta(ge=0, le=5)] = 0
+    # Counting the pages left costs more than all the rest, so a tab asks only now and then.
+    count: bool = True
 
 
 class Alike(Visit):
@@ -71,7 +73,8 @@ class Desk:
             found = queue.open_to(asked.reviewer, asked.held).first(connection, asked.more)
             waiting.claim(connection, asked.reviewer, found)
         with self._database.reading() as connection:
-            left, cards = queue.size(connection), self._cards(connection, found, queue)
+            left = queue.size(connection) if asked.count or len(found) < asked.more else None
+            cards = self._cards(connection, found, queue)
             has_audit = waiting.audit_queue(connection) is not None
         progress = {"left": left, "audit": queue.is_audit, "has_audit": has_audit, "chore": chore}
         return progress | {"cards": cards, "kept": sorted(kept), "news": self._upkeep.news}

@@ -3,6 +3,7 @@
 import { fetchCard, inTurn, post, toElement } from "./server.js";
 
 const CARDS_HELD = 4;
+const RECOUNT_MS = 5000;
 const BUTTON_OF_KEY = { y: "yes", n: "no", s: "unsure", u: "undo", escape: "back" };
 const byId = (id) => document.getElementById(id);
 
@@ -14,6 +15,7 @@ const unsaved = new Set();
 const undoable = [];
 let progress = null;
 let judged = 0;
+let recountAt = 0;
 let poll;
 
 const shown = () => detour ?? queue[0];
@@ -73,13 +75,16 @@ async function refill() {
   const held = [...new Set([...unsaved, ...[...queue, ...listed].map(keyOf)])];
   const more = queue.length ? Math.max(CARDS_HELD - queue.length, 0) : 1;
   try {
-    const reply = await post("next", { held, more });
+    const reply = await post("next", { held, more, count: Date.now() >= recountAt });
+    if (reply.left !== null) recountAt = Date.now() + RECOUNT_MS;
+    reply.left ??= progress.left;
     // When an audit begins, the cards at hand show scores that it hides.
     const outdated = progress && (reply.audit !== progress.audit || retrained(reply));
     if (reply.news && reply.news !== progress?.news && progress) say(reply.news);
     queue = queue.filter((card) => !outdated && reply.kept.includes(keyOf(card)));
     queue.push(...reply.cards.map((html) => mount(toElement(html))));
     progress = reply;
+    if (outdated) recountAt = 0;
     render();
     if (queue.length < CARDS_HELD && (reply.cards.length || !more || outdated)) attempt(refill);
   } finally {
@@ -112,6 +117,8 @@ function answer(answer) {
   attempt(async () => {
     try {
       step.ids = (await post("judge", { pages, answer, who: byId("who").value })).ids;
+      if (step.isDetour) recountAt = 0;
+      else progress.left -= step.count;
     } catch (error) {
       judged -= step.count;
       step.count = 0;
@@ -137,6 +144,7 @@ function undo() {
       throw error;
     });
     judged -= step.count;
+    recountAt = 0;
     if (!pages.length) return say("That page has been judged again since, so nothing was undone.");
     const card = mount(await fetchCard(pages[0]));
     detour = step.isDetour ? card : null;
