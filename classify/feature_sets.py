@@ -91,15 +91,14 @@ _EXTENDED = (
     Block("text shape", value="binary", scale=0.25),
     Block("text shape", "unstyled", "binary", 0.25),
     Block("opening"),
+    Block("path", "GI", scale=0.7),
     Block("title", "GI", scale=0.7),
     Block("title", "GO", scale=0.7),
     Block("title", "GD", scale=0.7),
 )
 _OWN_SETS = {
     "outline": FeatureSet("outline", _OUTLINE, skips_menus=True, costs=(0.2,)),
-    "extended": FeatureSet(
-        "extended", _EXTENDED, skips_menus=True, second_pass=True, costs=(0.1, 0.4)
-    ),
+    "extended": FeatureSet("extended", _EXTENDED, skips_menus=True, second_pass=True, costs=(0.2,)),
 }
 
 

@@ -42,6 +42,7 @@ def shape(reading: Reading, number: int) -> list[str]:
         *_at_least("names of people", reading.people(number), (1, 2, 4, 8)),
     )
     flags = {
+        "entry of its directory": graph.entry[graph.directory[number]] == number,
         "query": "?" in page.url,
         "frames": len(reading.shown(number)) > 1,
         "form": page.forms,

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from homepager.classify.logistic import sigmoid
 from homepager.classify.stage import Floats, Mask
 
 # The share of the misses left after the rough filter that the cascade's first stage may spend.
 CASCADE_SHARE = 0.1
+
+_BLUR = 0.3
 
 
 class Target(msgspec.Struct, frozen=True):
@@ -59,7 +62,7 @@ def choose_thresholds(scores: Scores, positive: Mask, target: Target) -> Thresho
     keep = recall_threshold(scores.recall_assured[positive & alive], spare)
     kept = alive & (scores.recall_assured >= keep)
     accept = precision_threshold(scores.precision_assured[kept], positive[kept], target.precision)
-    balanced, _ = best_f1(np.where(alive, scores.balanced, -np.inf), positive)
+    balanced = steady_f1_threshold(np.where(alive, scores.balanced, -np.inf), positive)
     return Thresholds(screen, keep, accept, balanced)
 
 
@@ -88,6 +91,20 @@ def best_f1(scores: Floats, positive: Mask) -> tuple[float, float]:
         return math.inf, 0.0
     f1 = 2 * hits / (taken + positive.sum())
     return float(cuts[f1.argmax()]), float(f1.max())
+
+
+def steady_f1_threshold(odds: Floats, positive: Mask) -> float:
+    """The best threshold when log-odds are blurred: a sharp peak of F1 is a few pages' luck."""
+    seen = np.isfinite(odds)
+    if not seen.any():
+        return math.inf
+
+    def blurred_f1(cut: float) -> float:
+        taken = sigmoid((odds[seen] - cut) / _BLUR)
+        return float(taken[positive[seen]].sum() / (taken.sum() + positive.sum()))
+
+    cuts: list[float] = np.linspace(odds[seen].min(), odds[seen].max(), 400).tolist()
+    return max(cuts, key=blurred_f1)
 
 
 def sweep(scores: Floats, positive: Mask) -> tuple[Floats, Floats, Floats]:

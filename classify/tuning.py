@@ -1,10 +1,10 @@
 """Trains one stage, choosing c and j by cross-validation inside the training part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 
 from homepager.classify.context import context_table
 from homepager.classify.feature_sets import FeatureSet, Source
@@ -26,6 +26,9 @@ from homepager.filtering.graph import Indices
 Tuning = Literal["offset", "c-j"]
 
 _WEIGHTS: dict[Tuning, tuple[float, ...]] = {"offset": (1.0, 3.0), "c-j": (0.3, 1.0, 3.0, 10.0)}
+_COPY_SCALE = 0.5
+# On a page's own score, and on each column of the second pass, which few sites could overfit.
+_OWN_PENALTY, _CONTEXT_PENALTY = 0.1, 3.0
 
 
 def train_stage(
@@ -47,7 +50,7 @@ def train_stage(
 
     training = among & sample.labelled
     vocabularies, matrix = design(sample, features, training)
-    fitted = fit_svms(matrix[training], sample.positive[training], [settings[n] for n in chosen])
+    fitted = _fit(sample, features, matrix, training, [settings[n] for n in chosen])
     classifiers = []
     for n, (weights, bias) in zip(chosen, fitted, strict=True):
         calibration = _calibration(tables[n], sample, scored)
@@ -69,10 +72,30 @@ def held_out_margins(
         training = among & sample.labelled & ~fold
         _, matrix = design(sample, features, training)
         tested = matrix[fold]
-        fitted = fit_svms(matrix[training], sample.positive[training], settings)
+        fitted = _fit(sample, features, matrix, training, settings)
         for row, (weights, bias) in zip(margins, fitted, strict=True):
             row[fold] = tested @ weights + bias
     return margins
+
+
+def _fit(
+    sample: Sample,
+    features: FeatureSet,
+    matrix: csr_matrix,
+    training: Mask,
+    settings: Sequence[Setting],
+) -> Iterator[tuple[Floats, float]]:
+    """Always-trained pages are no fair sample, so their place in a site can mislead.
+
+    They get a second copy of their shape, whose weights take that up and are then dropped.
+    """
+    rows, unfair = matrix[training], ~sample.scored[training]
+    if "shape" in features.sources and unfair.any():
+        shapes = sample.terms("shape").presence[training]
+        rows = csr_matrix(hstack([rows, shapes.multiply(_COPY_SCALE * unfair[:, None])]))
+        rows.eliminate_zeros()
+    for weights, bias in fit_svms(rows, sample.positive[training], settings):
+        yield weights[: matrix.shape[1]], bias
 
 
 def held_out_odds(table: Floats, sample: Sample, scored: Mask, folds: list[Mask]) -> Floats:
@@ -86,7 +109,9 @@ def _calibration(table: Floats, sample: Sample, pages: Mask) -> tuple[float, ...
     """A site counts as the square root of its pages, so that no large one sets the rule."""
     hosts = sample.host[pages]
     importance = np.bincount(hosts)[hosts].astype(np.float64) ** -0.5
-    return fit_logistic(table[pages], sample.positive[pages], 0.1, importance / importance.mean())
+    importance /= importance.mean()
+    penalty = np.array([_OWN_PENALTY, *[_CONTEXT_PENALTY] * (table.shape[1] - 1)])
+    return fit_logistic(table[pages], sample.positive[pages], penalty, importance)
 
 
 def design(

@@ -16,6 +16,7 @@ from homepager.classify.thresholds import (
     best_f1,
     choose_thresholds,
     precision_threshold,
+    steady_f1_threshold,
 )
 from homepager.settings.errors import HomepagerError
 
@@ -97,3 +98,8 @@ def test_a_filter_that_loses_too_much_is_named():
     scores = scores_of(positive.astype(float), np.arange(400) >= 20)
     chosen = choose_thresholds(scores, positive, Target())
     assert "filter alone loses 20 of 200" in shortfall(scores, positive, Target(), chosen)
+
+
+def test_the_two_way_threshold_keeps_clear_of_both_classes():
+    odds, positive = np.array([-np.inf, -5, -4, 4, 5]), np.arange(5) > 2
+    assert -1 < steady_f1_threshold(odds, positive) < 1
