@@ -48,7 +48,7 @@ class Segments:
 
     def read(self, name: str, start: int | None = None, end: int | None = None) -> bytes:
         with self._guarded("read"):
-            return bytes(self._files.cat_file(f"{self._root}/{name}", start, end))
+            return bytes(self._files.cat_file(f"{self._root}/{name}", start=start, end=end))
 
     def capture(self, stored: Stored) -> Capture:
         return from_record(self.read(stored.segment, stored.start, stored.start + stored.length))

@@ -3,9 +3,8 @@
 -- milliseconds, and then the operation's own arguments.
 local prefix, consumer, lease = KEYS[1], ARGV[2], tonumber(ARGV[3])
 local GROUP = 'workers'
-local LONG_AGO = 1000000000
-local clock = redis.call('TIME')
-local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+-- An entry is free once it has been idle so long. Its holder sets the idle time by its own lease.
+local EXPIRED = 1000000000
 
 local function key(...)
   return prefix .. table.concat({...}, ':')
@@ -16,8 +15,7 @@ local function enqueue(stage, site)
     redis.call('XGROUP', 'CREATE', key(stage), GROUP, '0', 'MKSTREAM')
   end
   local id = redis.call('XADD', key(stage), '*', 'site', site)
-  redis.call('HSET', key('site', site),
-    'stage', stage, 'id', id, 'token', '', 'until', 0, 'strikes', 0)
+  redis.call('HSET', key('site', site), 'stage', stage, 'id', id, 'token', '', 'strikes', 0)
 end
 
 local function place(site)
@@ -36,10 +34,10 @@ local function site_at(stream, id)
   return redis.call('XRANGE', stream, id, id)[1][2][2]
 end
 
-local function hold(site, token, idle)
+local function hold(site, token, milliseconds)
   local stream, id = place(site)
-  redis.call('XCLAIM', stream, GROUP, consumer, 0, id, 'IDLE', idle, 'JUSTID')
-  redis.call('HSET', key('site', site), 'token', token, 'until', now - idle + lease)
+  redis.call('XCLAIM', stream, GROUP, consumer, 0, id, 'IDLE', EXPIRED - milliseconds, 'JUSTID')
+  redis.call('HSET', key('site', site), 'token', token)
 end
 
 local function holds(site, token)
@@ -58,14 +56,12 @@ function open.claim(stage, count, token)
   local stream, claimed, room = key(stage), {}, tonumber(count)
   if redis.call('EXISTS', stream) == 0 then return claimed end
   local function take(site)
-    hold(site, token, 0)
+    hold(site, token, lease)
     table.insert(claimed, {site, redis.call('HGET', key('site', site), 'strikes')})
     room = room - 1
   end
-  for _, idle in ipairs(redis.call('XPENDING', stream, GROUP, 'IDLE', lease, '-', '+', room)) do
-    local site = site_at(stream, idle[1])
-    -- Its holder may have a longer lease than ours.
-    if tonumber(redis.call('HGET', key('site', site), 'until')) < now then take(site) end
+  for _, idle in ipairs(redis.call('XPENDING', stream, GROUP, 'IDLE', EXPIRED, '-', '+', room)) do
+    take(site_at(stream, idle[1]))
   end
   local new = room > 0
     and redis.call('XREADGROUP', 'GROUP', GROUP, consumer, 'COUNT', room, 'STREAMS', stream, '>')
@@ -77,7 +73,7 @@ function open.recover()
   for _, stream in ipairs({key('crawl'), key('classify')}) do
     if redis.call('EXISTS', stream) == 1 then
       for _, held in ipairs(redis.call('XPENDING', stream, GROUP, '-', '+', 1000000, consumer)) do
-        hold(site_at(stream, held[1]), '', LONG_AGO)
+        hold(site_at(stream, held[1]), '', 0)
       end
     end
   end
@@ -96,7 +92,7 @@ function open.unsealed(site)
 end
 
 function fenced.renew(site, token)
-  hold(site, token, 0)
+  hold(site, token, lease)
 end
 
 function fenced.strike(site)
@@ -126,7 +122,7 @@ function fenced.advance(site, _, candidates)
 end
 
 function fenced.release(site, _, blameless)
-  hold(site, '', LONG_AGO)
+  hold(site, '', 0)
   if blameless == '1' then redis.call('HSET', key('site', site), 'strikes', 0) end
 end
 

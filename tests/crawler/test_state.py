@@ -72,7 +72,7 @@ def test_an_entry_out_of_place_is_refused(join):
 
 
 def test_a_worker_past_its_lease_can_change_nothing(join):
-    paused, heir = join("paused", SHORT), join("heir", SHORT)
+    paused, heir = join("paused", SHORT), join("heir")
     old = crawling(paused)
     paused.append([Entry(old, 0, b"saved", {"s": b"x"})])
     time.sleep(2 * SHORT)
@@ -86,6 +86,12 @@ def test_a_worker_past_its_lease_can_change_nothing(join):
     assert heir.renew([new]) == set()
     assert (list(heir.journal(new.site)), heir.unsealed(new.site)) == ([b"saved"], {"s": b"x"})
     assert heir.backlog() == {"crawl": 1, "classify": 0}
+
+
+def test_a_lease_lasts_as_long_as_its_holder_asked(join):
+    crawling(join("patient"))
+    time.sleep(2 * SHORT)
+    assert join("hasty", SHORT).claim("crawl", 1) == []
 
 
 def test_a_restarted_worker_takes_back_its_own_sites_only(join):
