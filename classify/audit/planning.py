@@ -87,7 +87,7 @@ def _cheapest_plan(side: Side, allowed: int) -> tuple[float, Floats]:
     efforts = np.where(stakes * _MULTIPLES < _FULL_EFFORT, stakes * _MULTIPLES, np.inf)
     efforts[..., -1] = np.inf
     rates = -np.expm1(-efforts)
-    costs = pool[:, None] * rates
+    costs: Floats = rates * pool[:, None]
     gains = errors[:, None] * rates * (staked + log_factor_if_drawn(stakes, rates))
     wanted = lacking - (allowed + 1) * stakes.ravel()
 

@@ -69,7 +69,7 @@ class Guard:
         if self._digest is None:
             return None
         # Cookies ignore ports, and two collections may be served from one host.
-        name = f"homepager-{request.url.port or 0}"
+        name = f"homepager-{self._digest[:8]}"
         typed = request.query_params.get("token")
         offered = request.cookies.get(name, "") if typed is None else _digest(typed)
         if not secrets.compare_digest(offered.encode(), self._digest.encode()):
@@ -78,7 +78,8 @@ class Guard:
             return None
         rest = [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
         response = RedirectResponse(f"?{urlencode(rest)}", 303)
-        response.set_cookie(name, self._digest, httponly=True, secure=request.url.is_secure)
+        is_secure = request.scope["scheme"] == "https"
+        response.set_cookie(name, self._digest, httponly=True, secure=is_secure)
         return response
 
 

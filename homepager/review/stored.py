@@ -80,6 +80,8 @@ def _pieces(root: LexborNode, base: str, linked: dict[str, None]) -> Iterator[st
 
 def _tags(node: LexborNode, base: str, linked: dict[str, None]) -> tuple[str, str]:
     tag, attributes = node.tag, node.attrs
+    if tag == "ul" and _is_menu(node):
+        return "<nav><ul>", "</ul></nav>"
     if tag in _KEPT:
         return f"<{tag}>", f"</{tag}>"
     if tag in ("br", "hr"):
@@ -93,6 +95,11 @@ def _tags(node: LexborNode, base: str, linked: dict[str, None]) -> tuple[str, st
             label = f"[frame: {escape(target)}] " if "frame" in tag else ""
             return f'<a data-page="{escape(key)}">{label}', "</a>"
     return "", ""
+
+
+def _is_menu(node: LexborNode) -> bool:
+    names = (each.attrs.sget(n) for each in (node, node.parent or node) for n in ("class", "id"))
+    return bool(re.search("nav|menu", " ".join(names), re.I))
 
 
 def _pattern(keyword: str) -> str:
