@@ -22,7 +22,7 @@ model: $(READY)
 		--out classify/shipped.model
 
 bench: $(READY)-dev
-	$(BIN)/python -m benchmarks.speed $(CORPORA)
+	$(BIN)/python -m benchmarks.speed --corpora $(CORPORA)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

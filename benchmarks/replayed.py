@@ -50,7 +50,9 @@ class Replay:
 
     def requests(self):
         """(time, status, URL) of each request so far, but for robots.txt and sitemaps."""
-        lines = (line.split(" ", 2) for line in (self.folder / "access.log").read_text().splitlines())
+        lines = (
+            line.split(" ", 2) for line in (self.folder / "access.log").read_text().splitlines()
+        )
         plumbing = ("/robots.txt", "/sitemap.xml")
         return [(float(at), int(n), url) for at, n, url in lines if not url.endswith(plumbing)]
 

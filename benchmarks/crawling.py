@@ -1,0 +1,151 @@
+"""What a crawl of the replayed corpora finds, and what survives being killed.
+
+python -m benchmarks.crawling NAME... [--corpora DIR] [--models DIR] [--rounds N]
+
+`held_out` needs --models, a folder that benchmarks.fold_models wrote.
+"""
+
+import json
+import random
+import re
+from collections import Counter, defaultdict
+from contextlib import nullcontext
+from pathlib import Path
+
+from benchmarks.replayed import HOMEPAGER, measure, parser_for, replaying, scratch, totals
+from homepager import Collection
+from homepager.crawler.archives import read_archive
+from homepager.crawler.capture import Capture
+from homepager.filtering.text import decode
+from homepager.filtering.urls import host_of, key_of, normalise, site_of
+from tests.cli import contents
+from tests.killing import archived_urls, crawl_with_kills
+from tests.services import Redis
+from tests.web import Web, campus, department
+
+MODERN = ("modern-en", "modern-ja")
+
+
+def crawl(folder, *arguments):
+    return measure(*HOMEPAGER, "crawl", "-d", folder, "--delay", 0, *arguments)
+
+
+def verdicts_by_key(folder):
+    with Collection(folder) as collection:
+        rows = collection.rows("all")
+        return {key_of(url): row.verdict for row in rows for url in (row.url, *row.aliases)}
+
+
+def labels_by_key(replay):
+    return {key_of(normalise(row["url"])): row["label"] for row in replay.labels()}
+
+
+def states(arguments):
+    """The same crawl on SQLite and on Redis, then a recrawl of the unchanged sites."""
+    for name in MODERN:
+        with replaying(arguments.corpora / name) as replay, Redis() as redis, scratch() as folder:
+            embedded = crawl(folder / "a", "--seeds", replay.seeds)
+            shared = crawl(folder / "b", "--seeds", replay.seeds, "--redis", redis.url)
+            same = contents(folder / "a") == contents(folder / "b")
+            print(f"{name}: {totals(folder / 'a')}")
+            print(f"  {embedded.wall:.1f} s embedded, {shared.wall:.1f} s on Redis, equal: {same}")
+            before = len(replay.requests())
+            again = measure(*HOMEPAGER, "recrawl", "--all", "-d", folder / "a")
+            statuses = Counter(status for _, status, _ in replay.requests()[before:])
+            share = statuses[304] / (statuses[304] + statuses[200])
+            print(f"  recrawl: {again.wall:.1f} s, {share:.1%} of pages 304, {dict(statuses)}")
+
+
+def held_out(arguments):
+    """Each site is crawled with a model that never saw it."""
+    model_of = json.loads((arguments.models / "models.json").read_text())
+    for name in MODERN:
+        hosts = sorted({host_of(each.url.split("/")[2]) for each in _pages(arguments, name)})
+        with replaying(arguments.corpora / name) as replay, scratch() as folder:
+            seeds, found = defaultdict(list), {}
+            for host, seed in zip(hosts, replay.seeds.read_text().split(), strict=True):
+                seeds[model_of.get(site_of(f"http://{host}/"))].append(seed)
+            for model in filter(None, seeds):
+                crawl(folder / model, *seeds[model], "--model", arguments.models / model)
+                found |= verdicts_by_key(folder / model)
+            labels = labels_by_key(replay)
+        for label in ("homepage", "other"):
+            given = Counter(found.get(key, "absent") for key in labels if labels[key] == label)
+            kept = (given["positive"] + given["uncertain"]) / given.total()
+            print(f"{name}, {label}: {kept:.1%} positive or uncertain, {dict(given)}")
+
+
+def focus(arguments):
+    """Homepages fetched from sites of over 200 pages, with no sitemap and a cap of a quarter."""
+    total = Counter()
+    for name in (*MODERN, "webkb"):
+        with replaying(arguments.corpora / name) as replay:
+            labels = labels_by_key(replay)
+            sizes = Counter(key.partition("/")[0] for key in labels)
+            wanted = {k for k in labels if labels[k] in ("homepage", "faculty", "student", "staff")}
+            for site, size in ((site, size) for site, size in sizes.items() if size > 200):
+                found, limits = {}, ["--no-sitemaps", "--max-pages", size // 4]
+                for order in ("focused", "breadth"):
+                    with scratch() as folder:
+                        crawl(folder, f"http://{site}/", *limits, "--order", order)
+                        found[order] = len(wanted & verdicts_by_key(folder).keys())
+                there = sum(key.startswith(f"{site}/") for key in wanted)
+                print(f"{name} {site}: {size} pages, {there} homepages, {found}", flush=True)
+                total.update(found)
+    print(f"{dict(total)}: {total['focused'] / total['breadth']:.2f} times as many")
+
+
+def garbled(arguments):
+    """Pages whose text has replacement characters, or the marks of a wrong Japanese encoding."""
+    marks = re.compile(r"[\ufffd\x80-\x9f\x1b縺繧繝]|[\xa1-\xff]{4}|[｡-ﾟ]{12}")
+    pages = _pages(arguments, "modern-ja")
+    bad = [page.url for page in pages if len(marks.findall(decode(page.body))) > 2]
+    print(f"{len(bad)} of {len(pages):,} pages, {len(bad) / len(pages):.2%}", *bad, sep="\n  ")
+
+
+def _pages(arguments, name):
+    found = read_archive(str(arguments.corpora / name / "pages.warc.gz"), lambda _: True)
+    return [each for each in found if isinstance(each, Capture)]
+
+
+def kills(arguments):
+    """Half of the rounds are on each kind of crawl state."""
+    with Web() as web, scratch() as top:
+        routes = [campus("en"), campus("ja"), department(150), department(150, 200)]
+        sites = [web.serve(each, latency=0.01) for each in routes]
+        seeds = [*(site.url for site in sites), "--delay", 0]
+        crawl(top / "calm", *seeds)
+        expected, archived = contents(top / "calm"), archived_urls(top / "calm")
+        needed, tally = sum(len(site.paths) for site in sites), Counter()
+        for number in range(arguments.rounds):
+            for site in sites:
+                site.hits = []
+            chance, folder = random.Random(number), top / str(number)
+            with Redis() if number % 2 else nullcontext() as redis:
+                tally["kills"] += crawl_with_kills(
+                    [*seeds, "-d", folder, *(["--redis", redis.url] if redis else [])],
+                    top / "log",
+                    lambda: sum(len(site.paths) for site in sites),
+                    [chance.randrange(needed) for _ in range(3)],
+                    chance,
+                )
+            tally["rounds"] += 1
+            tally["same collection"] += contents(folder) == expected
+            tally["same WARC records"] += archived_urls(folder) == archived
+            tally["refetched"] += sum(len(site.paths) for site in sites) - needed
+        print(f"{needed} requests a round: {dict(tally)}")
+
+
+def main():
+    benchmarks = {f.__name__: f for f in (states, held_out, focus, garbled, kills)}
+    parser = parser_for(__doc__)
+    parser.add_argument("names", nargs="+", choices=benchmarks)
+    parser.add_argument("--models", type=Path, metavar="DIR")
+    parser.add_argument("--rounds", type=int, default=50)
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        benchmarks[name](arguments)
+
+
+if __name__ == "__main__":
+    main()
