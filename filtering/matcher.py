@@ -9,11 +9,14 @@ from homepager.filtering.text import fold
 from homepager.settings.profile import Profile
 
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789àáâãäåçèéêëìíîïñòóôõöøùúûüß")
+_MOST_CHARACTERS_REMEMBERED = 2_000_000
 
 
 class Matcher:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
+        self._known: dict[str, int] = {}
+        self._remembered = 0
         bits: dict[str, dict[str, int]] = {}
         for position, keyword_list in enumerate(profile.lists):
             for keyword in keyword_list.keywords:
@@ -45,10 +48,17 @@ class Matcher:
                 yield line, word, mask
 
     def line_bits(self, lines: Sequence[str]) -> list[int]:
-        bits = [0] * len(lines)
-        for line, _, mask in self.hits(lines):
+        """Sites repeat their menus, so the bits of recent lines are remembered."""
+        if self._remembered > _MOST_CHARACTERS_REMEMBERED:
+            self._known, self._remembered = {}, 0
+        known = self._known
+        new = list(set(lines).difference(known))
+        bits = [0] * len(new)
+        for line, _, mask in self.hits(new):
             bits[line] |= mask
-        return bits
+        known.update(zip(new, bits, strict=True))
+        self._remembered += sum(map(len, new))
+        return list(map(known.__getitem__, lines))
 
 
 @lru_cache(maxsize=8)

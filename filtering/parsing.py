@@ -3,7 +3,9 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, islice
+from operator import attrgetter
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -27,6 +29,7 @@ _NEVER_NESTS = re.compile(
     r"|t[dhr]|track|wbr|path|rect|circle|line|use"
 )
 _REFRESH = re.compile(r"""\s*[\d.]+\s*[;,]?\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+_IS_ELEMENT = attrgetter("is_element_node")
 _ROBOTS_NAMES = ("robots", "homepager")
 
 
@@ -46,7 +49,8 @@ def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "")
     json_ld = tuple(s.text_lexbor() for s in scripts if "ld+json" in s.attrs.sget("type"))
     titles = [node for node in tree.tags("title") if node.parent and node.parent.tag != "svg"]
     title = one_line(titles[0].text())[:500] if titles else ""
-    frame_hrefs = [node.attrs.sget("src") for node in tree.css("frame[src],iframe[src]")]
+    framed = (node.attrs for name in ("frame", "iframe") for node in tree.tags(name))
+    frame_hrefs = [attributes.sget("src") for attributes in framed if "src" in attributes]
     frames = tuple(dict.fromkeys(filter(None, (resolve(base, src) for src in frame_hrefs))))
     refresh = resolve(base, refresh_href) if refresh_href else None
     microdata = _read_microdata(tree) if "itemscope" in html else ()
@@ -54,8 +58,8 @@ def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "")
     has_scripts = bool(scripts)
 
     tree.strip_tags(_NOT_TEXT, recursive=True)
-    lines = _pieces(root.text(separator=_BREAK))
-    menu_lines = _pieces(_BREAK.join(n.text(separator=_BREAK) for n in tree.css("nav,footer")))
+    lines = _pieces(_text_of(root))
+    menu_lines = _pieces(_BREAK.join(map(_text_of, tree.css("nav,footer"))))
     images = tree.tags("img")
     alts = _pieces(_BREAK.join(node.attrs.sget("alt") for node in images))
     anchors, nofollow, mail_links = _read_links(tree, base)
@@ -101,7 +105,7 @@ def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "")
 
 def _check_nesting(html: str) -> None:
     """Lexbor's time grows with the square of the depth, so the depth is estimated first."""
-    if html.count("<") <= limits.NESTING:
+    if len(html) <= 3 * limits.NESTING or html.count("<") - html.count("</") <= limits.NESTING:
         return
     depth = 0
     open_tags: dict[str, int] = {}
@@ -121,12 +125,18 @@ def _tidy(text: str) -> str:
     return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text)).split())
 
 
+def _text_of(node: LexborNode) -> str:
+    return node.text(separator=_BREAK, skip_empty=True)
+
+
 def _pieces(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(_tidy, filter(None, map(str.strip, text.split(_BREAK))))))
+    pieces = filter(None, map(str.strip, " ".join(text.split()).split(_BREAK)))
+    return tuple([piece if piece.isascii() else _tidy(piece) for piece in pieces])
 
 
 def _shows_nothing(lines: Iterable[str]) -> bool:
-    return sum(len(line) for line in lines if "javascript" not in line.lower()) < 20
+    lengths = (len(line) for line in lines if "javascript" not in line.lower())
+    return all(total < 20 for total in accumulate(lengths))
 
 
 def _header_directives(header: str) -> str:
@@ -218,14 +228,14 @@ def _read_microdata(tree: LexborHTMLParser) -> tuple[tuple[str, str, str], ...]:
 
 
 def _read_layout(body: LexborNode | None) -> tuple[str, ...]:
-    names: list[str] = []
     level = [body] if body else []
-    for _ in range(5):
-        names += [node.attrs.get("class") or node.attrs.sget("id") for node in level]
-        level = [child for node in level for child in _first_children(node)][:12]
+    nodes = level.copy()
+    for _ in range(4):
+        level = list(islice(chain.from_iterable(map(_first_children, level)), 12))
+        nodes += level
+    names = [node.attrs.get("class") or node.attrs.sget("id") for node in nodes]
     return tuple(sorted(set(" ".join(names).lower().split()))[:60])
 
 
-def _first_children(node: LexborNode) -> list[LexborNode]:
-    children = (child for child in node.iter() if child.is_element_node)
-    return [child for child, _ in zip(children, range(6), strict=False)]
+def _first_children(node: LexborNode) -> Iterator[LexborNode]:
+    return islice(filter(_IS_ELEMENT, node.iter()), 6)

@@ -22,6 +22,8 @@ _NOISE_PARAMETER = re.compile(
     rf"(?:{_SESSION}|utm_\w+|fbclid|gclid)=|(?:sid|sess|session)=[\w-]{{16}}", re.I
 )
 _PATH_SESSION = re.compile(rf";{_SESSION}=[^/]*|/\(S\(\w{{24}}\)\)", re.I)
+# A site's top, then a path that needs no tidying. Most links are so, and the top is in the cache.
+_PLAIN_LINK = re.compile(r"(https?://[\w.:-]+/|/)((?:[\w~-][\w.~-]*+/?)++)", re.ASCII)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _INDEX_FILE = re.compile(r"/(?:index\.(?:s?html?|php)|default\.(?:html?|aspx?))$", re.I)
@@ -30,6 +32,12 @@ _INDEX_FILE = re.compile(r"/(?:index\.(?:s?html?|php)|default\.(?:html?|aspx?))$
 @lru_cache(maxsize=2**16)
 def resolve(base: str, href: str) -> str | None:
     """The URL that a browser would follow, or None if it cannot be a page's."""
+    if (plain := _PLAIN_LINK.fullmatch(href)) and (top := resolve(base, plain[1])):
+        return top + plain[2] if len(top) + len(plain[2]) <= limits.URL_LENGTH else None
+    return _resolve_in_full(base, href)
+
+
+def _resolve_in_full(base: str, href: str) -> str | None:
     try:
         url = join_url(base, href).partition("#")[0]
     except ValueError:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.parsing import parse_page
 from homepager.filtering.text import fold
-from homepager.filtering.urls import key_of, normalise, resolve
+from homepager.filtering.urls import _resolve_in_full, key_of, normalise, resolve
 from homepager.settings.profile import load_profile
 
 PROFILE = load_profile("researcher")
@@ -113,3 +113,12 @@ def test_both_languages_have_all_twelve_lists():
     for each in PROFILE.lists:
         assert {keyword.isascii() for keyword in each.keywords} == {True, False}
     assert parse("<p>略　歴</p>").bits == parse("<p>BIOGRAPHY</p>").bits != 0
+
+
+@given(
+    st.sampled_from(["http://a.test/dir/?q", "file:///C:/x", "about:blank"]),
+    st.sampled_from(["", "/", "http://B.test.:80/", "https://0x7f.1:08/", "http://:/", "//c/"]),
+    st.text("aZ_~-./", max_size=8) | st.just("a" * 1990),
+)
+def test_the_short_way_to_resolve_agrees_with_the_full_one(base, top, path):
+    assert resolve(base, top + path) == _resolve_in_full(base, top + path)
