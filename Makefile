@@ -3,12 +3,12 @@ CORPORA ?= ../shared/corpora
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test lint model bench
+.PHONY: demo test lint model bench compiled
 
 demo: $(READY)
 	$(BIN)/homepager demo
 
-test: $(READY)-dev
+test: compiled
 	$(BIN)/pytest -q -rs -n 2 --dist loadscope
 
 lint: $(READY)-dev
@@ -21,8 +21,12 @@ model: $(READY)
 	$(BIN)/homepager train $(addprefix $(CORPORA)/,webkb modern-en modern-ja) -d build/none \
 		--out classify/shipped.model
 
-bench: $(READY)-dev
+bench: compiled
 	$(BIN)/python -m benchmarks.speed --corpora $(CORPORA)
+
+# As an installed package is. Tests start the command hundreds of times.
+compiled: $(READY)-dev
+	$(BIN)/python -m compileall -q classify collection crawler filtering homepager settings
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,6 +1,7 @@
 """Bulk statements that read the same on SQLite and PostgreSQL."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
@@ -25,14 +26,17 @@ def upsert(
     replacing: Collection[str] = (),
 ) -> None:
     """Inserts rows. Of a row that is there already, only the named columns are replaced."""
-    insert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table)
-    if replacing:
-        values = {name: insert.excluded[name] for name in replacing}
-        insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
-    else:
-        insert = insert.on_conflict_do_nothing()
     for batch in batches(rows):
-        connection.execute(insert, batch)
+        connection.execute(_upserting(connection.dialect.name, table, tuple(replacing)), batch)
+
+
+@cache
+def _upserting(dialect: str, table: Table, replacing: tuple[str, ...]) -> Any:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    if not replacing:
+        return insert.on_conflict_do_nothing()
+    values = {name: insert.excluded[name] for name in replacing}
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
 
 
 def update_each(
@@ -40,9 +44,8 @@ def update_each(
 ) -> None:
     """Sets columns by primary key. Every change names the same columns."""
     (primary,) = table.primary_key
-    statement = table.update().where(primary == bindparam("chosen"))
     for batch in batches({"chosen": key, **values} for key, values in changes.items()):
-        connection.execute(statement, batch)
+        connection.execute(table.update().where(primary == bindparam("chosen")), batch)
 
 
 def select_among(

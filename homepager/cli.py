@@ -8,6 +8,7 @@ import typer
 from homepager.commands import collecting, judging, reading, storing, training
 from homepager.console import say
 from homepager.settings.errors import HomepagerError
+from homepager.settings.runtime import collect_garbage_seldom
 
 app = typer.Typer(
     help="Collect researchers' homepages from university sites.",
@@ -27,6 +28,7 @@ for group in (
 
 
 def main() -> None:
+    collect_garbage_seldom()
     try:
         app(prog_name="homepager")
     except HomepagerError as error:

@@ -1,6 +1,7 @@
 """Messages for people go to standard error, and data to standard output."""
 
 import json
+import math
 import os
 import re
 import sys
@@ -24,6 +25,11 @@ def logs_json() -> bool:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def floor_percent(share: float) -> str:
+    """A lower bound is never rounded up."""
+    return f"{math.floor(share * 1000 + 1e-9) / 10:.1f}%"
 
 
 def say(message: str, level: str = "info") -> None:

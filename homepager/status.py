@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from homepager.collection.certificates import quality_of
+from homepager.collection.certificates import SCOPE, quality_of
 from homepager.collection.database import Database
 from homepager.collection.summary import SiteCounts, Summary, read_summary, troubled_sites
 from homepager.commands.flags import DEFAULT_DIRECTORY
-from homepager.console import counted, say, table
+from homepager.console import counted, floor_percent, say, table
 
 _MOST_LISTED = 20
 
@@ -108,18 +108,19 @@ def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
         yield f"Target: {_shares(summary.target['precision'], summary.target['recall'])}."
     if estimated := summary.estimated:
         yield (
-            "Estimated on the training corpora, once the uncertain pages are judged: "
+            "Estimated from other sites, once the uncertain pages are judged: "
             f"{_shares(estimated['precision'], estimated['recall'])}."
         )
     if audit is None:
         yield "Nothing is certified yet: `homepager audit` does that."
         return
-    state = "Certified" if audit["certified"] else "Not certified"
+    state = "Certified on this collection" if audit["certified"] else "Not certified"
     bounds = _shares(audit["precision_low"], audit["recall_low"])
     yield f"{state}: at least {bounds}, from {counted(audit['judged'], 'judgment')}."
     if audit["stale"]:
         yield "The collection has changed since that audit: run `homepager audit` again."
+    yield SCOPE
 
 
 def _shares(precision: float, recall: float) -> str:
-    return f"{precision:.1%} precision and {recall:.1%} recall"
+    return f"{floor_percent(precision)} precision and {floor_percent(recall)} recall"

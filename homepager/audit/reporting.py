@@ -1,6 +1,5 @@
 """The certificate in words, as a web page, and as files."""
 
-import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,11 +8,7 @@ import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from homepager.collection.certificates import Certificate
-
-
-def floor_percent(share: float) -> str:
-    """A lower bound is never rounded up."""
-    return f"{math.floor(share * 1000 + 1e-9) / 10:.1f}%"
+from homepager.console import floor_percent
 
 
 def headline(certificate: Certificate) -> str:

@@ -14,6 +14,7 @@ import msgspec
 from homepager.crawler.leases import Leases
 from homepager.crawler.state import DEAD_STRIKES, Claim, CrawlState, LostClaimError
 from homepager.settings.errors import HomepagerError
+from homepager.settings.runtime import collect_garbage_seldom
 from homepager.working.child import Orders, Report
 from homepager.working.ledger import CollectionLedger
 from homepager.working.states import open_state, through_outages
@@ -93,6 +94,7 @@ def _warn(message: str) -> None:
 
 
 def main() -> None:
+    collect_garbage_seldom()
     if not (line := sys.stdin.buffer.readline()):
         return
     orders = msgspec.json.decode(line, type=Orders)

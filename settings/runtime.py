@@ -1,0 +1,10 @@
+"""Tunes the interpreter, in processes that are ours."""
+
+import atexit
+import gc
+
+
+def collect_garbage_seldom() -> None:
+    """Our work makes many objects and few cycles, and at exit the system frees them faster."""
+    gc.set_threshold(50_000, 20, 20)
+    atexit.register(gc.freeze)
