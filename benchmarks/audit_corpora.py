@@ -1,6 +1,6 @@
 """The judgments that certify 99% precision and 95% recall on each labelled corpus.
 
-python benchmarks/fold_models.py MODELS CORPUS...
+python -m benchmarks.fold_models MODELS CORPUS...
 python -m benchmarks.audit_corpora MODELS CORPUS... [--seeds N]
 
 Each corpus becomes one collection, in which every host is classified by a model that never saw it.
@@ -25,6 +25,7 @@ from homepager.collection.sites import read_snapshot, stale_sites, store_site
 from homepager.filtering.urls import key_of, site_of
 from homepager.ingesting import copy_archives
 from homepager.inputs import find_archives
+from homepager.labels import read_labels
 from homepager.pipeline import names_agree, process_site
 from homepager.pools import in_this_process
 from homepager.settings.options import Options
@@ -68,7 +69,10 @@ def true_quality(database, key):
 
 def measure(corpus, model_of, seeds, scratch):
     key = read_answer_key(corpus / "labels.csv")
-    hosts = {site_of(f"http://{page_key}/") for page_key in key} & model_of.keys()
+    # One of WebKB's `misc` hosts has a model too, because a modern corpus holds it out.
+    labels = read_labels(corpus / "labels.csv")
+    hosts = {site_of(each.url) for each in labels if each.columns.get("university") != "misc"}
+    hosts &= model_of.keys()
     with Workspace(scratch / "frozen", Options(), create=True) as workspace:
         segments = workspace.segments
         pool = in_this_process(workspace.model(), segments)
