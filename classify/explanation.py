@@ -9,8 +9,9 @@ from homepager.classify.context import COLUMNS, context_table, relations_in
 from homepager.classify.feature_sets import Block, Group
 from homepager.classify.model import Model
 from homepager.classify.reading import Reading
+from homepager.classify.scoring import margins
 from homepager.classify.vectors import site_blocks
-from homepager.classify.verdicts import margins, screen_scores
+from homepager.classify.verdicts import screen_scores
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.pgm import parse_pgms

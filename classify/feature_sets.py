@@ -81,6 +81,7 @@ _OUTLINE = (
     Block("cues", "unstyled", "binary", 0.2),
     Block("crosses", "unstyled", "binary", 0.1),
 )
+OUTLINE_SOURCES = frozenset(block.source for block in _OUTLINE)
 _EXTENDED = (
     *_OUTLINE,
     Block("text"),

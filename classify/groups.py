@@ -33,6 +33,15 @@ def members(graph: SiteGraph, group: Group) -> Pairs:
     return (codes // graph.size).astype(np.int32), (codes % graph.size).astype(np.int32)
 
 
+def members_of(pairs: Pairs, pages: Indices) -> Pairs:
+    """The sorted pairs of these pages alone, each page given by its position among them."""
+    owners, others = pairs
+    first, last = np.searchsorted(owners, pages), np.searchsorted(owners, pages, side="right")
+    sizes = last - first
+    positions = np.repeat(np.arange(len(pages), dtype=np.int32), sizes)
+    return positions, others[(last - np.cumsum(sizes))[positions] + np.arange(len(positions))]
+
+
 def tally(numbers: Indices, size: int) -> NDArray[np.int64]:
     """np.bincount, without its 64-bit copy of a large site's links."""
     counts = np.zeros(size, dtype=np.int64)

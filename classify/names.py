@@ -109,7 +109,7 @@ def _japanese_name(run: str) -> Name | None:
 
 
 def _latin_name(text: str) -> Name | None:
-    if len(text) > 90:
+    if len(text) > 90 or text.isalnum():
         return None
     found = [word for word in _AROUND_A_NAME.sub(" ", text).split() if word not in _PARTICLES]
     if not 2 <= len(found) <= 4 or not all(map(_NAME_WORD.fullmatch, found)):

@@ -1,7 +1,7 @@
 """A site as the features see it. Everything is worked out when first asked for, and once."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from itertools import chain, filterfalse, islice
@@ -61,6 +61,7 @@ class Reading:
         self.own_lines = lru_cache(maxsize=PAGES_AT_ONCE)(self._own_lines)
         self.cues = lru_cache(maxsize=PAGES_AT_ONCE)(self._cues)
         self.people = lru_cache(maxsize=PAGES_AT_ONCE)(self._people)
+        self.once = lru_cache(maxsize=10 * PAGES_AT_ONCE)(self._terms)
         self._lines_of = lru_cache(maxsize=64)(lambda n: frozenset(site.pages[n].lines))
         self._groups: dict[tuple[Group, bool], Pairs] = {}
 
@@ -210,6 +211,9 @@ class Reading:
     def shown(self, number: int) -> list[Page]:
         """The page, and what a frameset shows in its place."""
         return [self.site.pages[n] for n in (number, *self._frames(number))]
+
+    def _terms(self, read: "Callable[[Reading, int], Iterable[str]]", number: int) -> list[str]:
+        return list(read(self, number))
 
     def _unstyled(self) -> Pairs:
         pages = self.site.pages

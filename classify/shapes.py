@@ -51,7 +51,7 @@ def shape(reading: Reading, number: int) -> list[str]:
     terms += (flag for flag, present in flags.items() if present)
     if kind := page.meta.get("og:type"):
         terms.append(f"og:type {kind.lower()[:20]}")
-    return terms + _standing(reading, number) + _echoes(reading, number)
+    return terms + reading.once(_standing, number) + _echoes(reading, number)
 
 
 def cues(reading: Reading, number: int) -> list[str]:
@@ -63,7 +63,7 @@ def cues(reading: Reading, number: int) -> list[str]:
 def crosses(reading: Reading, number: int) -> list[str]:
     """Pairs of facts, since a rank means one thing under a name and another on a roster."""
     found = reading.cues(number)
-    standing = [reading.places[number], *_standing(reading, number)]
+    standing = [reading.places[number], *reading.once(_standing, number)]
     said = [*cue_names(found.text), *(f"{cue} in the title" for cue in cue_names(found.title))]
     return [
         *map(" & ".join, combinations(standing, 2)),

@@ -50,13 +50,13 @@ class Classifier(msgspec.Struct, frozen=True, dict=True):
         return unpack(self.weights)
 
 
-class Stage(msgspec.Struct, frozen=True):
+class Stage(msgspec.Struct, frozen=True, dict=True):
     features: FeatureSet
     vocabularies: dict[Source, Vocabulary]
     # The one with the best F, then, after c-j tuning, the recall- and precision-assured ones.
     classifiers: tuple[Classifier, ...]
 
-    @property
+    @cached_property
     def block_starts(self) -> list[int]:
         """Where each block's weights begin, and where the last one's end."""
         widths = [len(self.vocabularies[block.source].terms) for block in self.features.blocks]

@@ -1,4 +1,4 @@
-"""Pages to feature vectors. Training and classifying share this code."""
+"""Pages to feature vectors, for training and explaining. Its fast twin is scoring.py."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
 from homepager.classify.feature_sets import Block, FeatureSet, Group, Source
+from homepager.classify.groups import members_of
 from homepager.classify.reading import Reading
 from homepager.classify.sources import SOURCES
 from homepager.classify.stage import Stage, Vocabulary
@@ -78,11 +79,7 @@ def _weigh(matrix: csr_matrix, block: Block, vocabulary: Vocabulary) -> csr_matr
 
 def _membership(pairs: Pairs, pages: Indices) -> tuple[csr_matrix, Indices]:
     """The pages' group members, and a matrix that averages over each page's own."""
-    owners, others = pairs
-    first, last = np.searchsorted(owners, pages), np.searchsorted(owners, pages, side="right")
-    sizes = last - first
-    starts = np.concatenate([[0], np.cumsum(sizes)])
-    chosen = others[np.repeat(first - starts[:-1], sizes) + np.arange(starts[-1])]
+    owners, chosen = members_of(pairs, pages)
     members, columns = np.unique(chosen, return_inverse=True)
-    shares = 1 / np.repeat(sizes, sizes)
-    return csr_matrix((shares, columns, starts), shape=(len(pages), len(members))), members
+    shares = 1 / np.bincount(owners)[owners]
+    return csr_matrix((shares, (owners, columns)), shape=(len(pages), len(members))), members

@@ -1,17 +1,15 @@
 """A site's way through the cascade to three-way verdicts."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from homepager.classify.context import context_table, relations_in
 from homepager.classify.held_out import three_roles
 from homepager.classify.logistic import log_odds, sigmoid
 from homepager.classify.model import Model
-from homepager.classify.reading import PAGES_AT_ONCE, Reading
+from homepager.classify.reading import Reading
+from homepager.classify.scoring import margins
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.classify.thresholds import Scores
-from homepager.classify.vectors import site_blocks
 from homepager.filtering.decision import Decider, Decision, Verdict
 from homepager.filtering.rough import RoughScores
 from homepager.filtering.site import Site
@@ -56,21 +54,6 @@ def stage_odds(stage: Stage, reading: Reading, wanted: Mask) -> list[Floats]:
             scores = np.where(wanted, calibrated, -np.inf)
         odds.append(scores)
     return odds
-
-
-def margins(stage: Stage, reading: Reading, wanted: Mask) -> Floats:
-    """A row of SVM scores for each classifier, with -inf for the pages not wanted."""
-    scores = np.full((len(stage.classifiers), len(wanted)), -np.inf)
-    numbers = np.flatnonzero(wanted).astype(np.int32)
-    for first in range(0, len(numbers), PAGES_AT_ONCE):
-        pages = numbers[first : first + PAGES_AT_ONCE]
-        blocks = list(site_blocks(stage, reading, pages))
-        for row, classifier in zip(scores, stage.classifiers, strict=True):
-            row[pages] = classifier.bias + sum(
-                block @ classifier.vector[start:end]
-                for block, (start, end) in zip(blocks, pairwise(stage.block_starts), strict=True)
-            )
-    return scores
 
 
 def _ranks(model: Model, rough: RoughScores, scores: Scores) -> Floats:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from homepager.classify import verdicts
+from homepager.classify import scoring, verdicts
 from homepager.classify.evaluation import cross_validate, tokenised
 from homepager.classify.feature_sets import feature_set
 from homepager.classify.folds import split
@@ -67,10 +67,10 @@ def test_too_few_hosts_say_how_many_more():
 
 @pytest.mark.parametrize("recipe", [RECIPE, THESIS], ids=["default", "thesis"])
 def test_classifying_in_batches_sees_the_features_that_training_saw(recipe, monkeypatch):
-    monkeypatch.setattr(verdicts, "PAGES_AT_ONCE", 5)
+    monkeypatch.setattr(scoring, "PAGES_AT_ONCE", 5)
     stage, site = train_model(sample(), recipe).final, sample().sites[0].site
     rows = design(sample(), stage.features, sample().labelled)[1][: len(site.pages)]
-    found = verdicts.margins(stage, Reading(site), np.full(len(site.pages), True))
+    found = scoring.margins(stage, Reading(site), np.full(len(site.pages), True))
     assert len(found) == (3 if recipe.tuning == "c-j" else 1)
     for scores, classifier in zip(found, stage.classifiers, strict=True):
         assert scores == pytest.approx(rows @ classifier.vector + classifier.bias)
@@ -88,7 +88,7 @@ def test_the_reported_count_of_tokenised_pages_includes_the_neighbours_read():
     one = Sample([labelled("new.example")], PROFILE)
     stage, reading = train_model(sample(), THESIS).final, Reading(one.sites[0].site)
     wanted = np.arange(one.size) == one.size - 1
-    verdicts.margins(stage, reading, wanted)
+    scoring.margins(stage, reading, wanted)
     assert reading.tokenised.sum() > 1
     assert tokenised(one, stage.features, wanted).tolist() == reading.tokenised.tolist()
 
