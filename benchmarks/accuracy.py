@@ -25,11 +25,11 @@ def report(name, sample, outcome, chosen=True):
     """`chosen` picks among the scored pages."""
     positive = sample.positive[sample.scored]
     chosen = np.broadcast_to(chosen, positive.shape)
-    unstudied = sample.by_page([is_unseen(each.site.name) for each in sample.sites])
-    half = chosen & unstudied[sample.scored]
+    in_half = sample.by_page([is_unseen(each.site.name) for each in sample.sites])
+    half = chosen & in_half[sample.scored]
     figures = {
         "F1": f"{f1_of(outcome.predicted[chosen], positive[chosen]):.3f}",
-        "F1 on unstudied hosts": f"{f1_of(outcome.predicted[half], positive[half]) or 0:.3f}",
+        "F1 on half the hosts": f"{f1_of(outcome.predicted[half], positive[half]) or 0:.3f}",
         "Brier score": f"{np.mean((outcome.probability - positive)[chosen] ** 2):.4f}",
         "uncertain": percent((outcome.kept & ~outcome.accepted)[chosen]),
         "precision of positive": percent(positive[chosen & outcome.accepted]),
@@ -75,13 +75,12 @@ def band(corpora):
     baseline = Recipe(feature_set("baseline"), None, "c-j", "none")
     for name in NAMES:
         sample = sample_of(corpora / name)
-        for recipe in (baseline, Recipe()):
+        for recipe in (baseline, Recipe(), Recipe(tuning="c-j")):
             outcome = tune_on_test(sample, recipe, FOLDS)
             f1 = f1_of(outcome.predicted, sample.positive[sample.scored])
             uncertain = percent(outcome.kept & ~outcome.accepted)
-            print(
-                f"{name:10} {recipe.features.name:9} F1 {f1:.3f}, uncertain {uncertain}", flush=True
-            )
+            label = f"{name:10} {recipe.features.name:9} {recipe.tuning:7}"
+            print(f"{label} F1 {f1:.3f}, uncertain {uncertain}", flush=True)
 
 
 def cascade(corpora):

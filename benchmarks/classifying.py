@@ -2,11 +2,13 @@
 
 python -m benchmarks.classifying [--largest PAGES]
 
-A large site is the largest site of modern-en, copied into as many folders as it takes.
+A large site is the largest site of modern-en, copied into as many folders as it takes, with
+a menu of 200 links on every page. Memory is the process's peak so far.
 """
 
+import resource
 import time
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from msgspec.structs import replace
 
@@ -16,18 +18,26 @@ from homepager.classify.verdicts import classify_site
 from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import build_site
 
+MENU_LINKS = 200
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
 
 def report(name, model, sites):
+    loaded = peak_megabytes()
     start = time.process_time()
     filtered = [rough_scores(site, model.rough, model.profile) for site in sites]
     middle = time.process_time()
     for site, rough in zip(sites, filtered, strict=True):
         classify_site(model, site, rough)
     pages = sum(len(site.pages) for site in sites)
-    filtering, classifying = (1000 * s / pages for s in (middle - start, time.process_time() - middle))
+    seconds = middle - start, time.process_time() - middle
+    filtering, classifying = (1000 * each / pages for each in seconds)
     print(
         f"{name:10} {pages:7,} pages: graph and filter {filtering:.2f} ms, "
-        f"classifying {classifying:.2f} ms",
+        f"classifying {classifying:.2f} ms, {loaded:,} MB before and {peak_megabytes():,} after",
         flush=True,
     )
 
@@ -53,6 +63,15 @@ def copies(site):
             )
 
 
+def with_menu(pages):
+    """A page keeps ten links of its own."""
+    first = list(islice(pages, MENU_LINKS))
+    menu = {page.url: f"Section {letters(n)}" for n, page in enumerate(first)}
+    for page in chain(first, pages):
+        links = dict(islice(zip(page.links, page.anchors, strict=True), 10)) | menu
+        yield replace(page, links=tuple(links), anchors=tuple(links.values()))
+
+
 def letters(number):
     return "".join(chr(ord("a") + int(digit)) for digit in str(number))
 
@@ -67,7 +86,8 @@ def main():
         corpus_at.cache_clear()
     largest = max(corpus_at(arguments.corpora / "modern-en").sites, key=lambda s: len(s.pages))
     for size in (arguments.largest // 100, arguments.largest // 10, arguments.largest):
-        report("one site", model, [build_site(largest.name, islice(copies(largest), size))])
+        pages = islice(with_menu(copies(largest)), size)
+        report("one site", model, [build_site(largest.name, pages)])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """The three labelled corpora, as the classifier's benchmarks split them."""
 
 import argparse
-from dataclasses import replace
+from copy import copy
 from functools import cache
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.fold_models import sites_of
 from homepager.classify.sample import Sample
@@ -25,17 +27,19 @@ def corpus_at(folder):
     return load_corpus(folder, load_profile())
 
 
+@cache
 def sample_of(*folders):
     return Sample([site for each in folders for site in sites_of(corpus_at(each))], load_profile())
 
 
 def category_samples(webkb):
-    """WebKB with each category in turn as the positive class."""
-    corpus = corpus_at(webkb)
-    labels = [each for each in page_labels(corpus) if each]
+    """WebKB with each category in turn as the positive class. The copies share what they read."""
+    people = sample_of(webkb)
+    category_of = np.full(people.size, "", dtype=object)
+    for start, rows in zip(people.starts, filter(None, page_labels(corpus_at(webkb))), strict=False):
+        for number, row in rows.items():
+            category_of[start + number] = row.columns["label"]
     for category in CATEGORIES:
-        sites = [
-            replace(site, labels={n: row.columns["label"] == category for n, row in rows.items()})
-            for site, rows in zip(sites_of(corpus), labels, strict=True)
-        ]
-        yield category, Sample(sites, load_profile())
+        sample = copy(people)
+        sample.positive = category_of == category
+        yield category, sample

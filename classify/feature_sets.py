@@ -99,7 +99,9 @@ _EXTENDED = (
 )
 _OWN_SETS = {
     "outline": FeatureSet("outline", _OUTLINE, skips_menus=True, costs=(0.2,)),
-    "extended": FeatureSet("extended", _EXTENDED, skips_menus=True, second_pass=True, costs=(0.2,)),
+    "extended": FeatureSet(
+        "extended", _EXTENDED, skips_menus=True, second_pass=True, costs=(0.05, 0.2)
+    ),
 }
 
 

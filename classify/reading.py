@@ -239,7 +239,7 @@ class Reading:
 
     def _own_lines(self, number: int) -> list[str]:
         shown = self.shown(number)
-        in_menu = set(shown[0].menu_lines)
+        in_menu = _menu_of(shown[0])
         lines = self._own(number, chain.from_iterable(page.lines for page in shown))
         return list(islice(filterfalse(in_menu.__contains__, lines), _MOST_LINES))
 
@@ -273,3 +273,11 @@ class Reading:
         self.tokenised[number] = True
         lines = self.own_lines(number)
         return Body(lines, words("\n".join(lines)[:_BODY_CHARACTERS]))
+
+
+def _menu_of(page: Page) -> set[str]:
+    """A breadcrumb ends in the page's heading, unlinked. That is no menu, and often a name."""
+    menu = set(page.menu_lines)
+    unlinked = menu.difference(page.anchors)
+    headings = [text for _, text in page.headings[:3]]
+    return menu - {line for line in unlinked for text in headings if text.startswith(line)}

@@ -84,6 +84,11 @@ def test_a_line_that_the_site_repeats_belongs_to_its_top_page_only():
     assert terms("text", pages, "/") == {"banner"}
 
 
+def test_a_breadcrumb_does_not_make_the_heading_a_menu_line():
+    body = '<nav><a href="/">People</a><span>Quill</span></nav><h1>Quill</h1><h2>People</h2>soil'
+    assert terms("text", {"/": html("", body)}, "/") == {"quill", "soil"}
+
+
 def test_a_frameset_has_the_text_of_its_frames():
     pages = {"/": '<frameset><frame src="main.html"></frameset>', "/main.html": html("", "soil")}
     assert terms("text", pages, "/") == {"soil"}
