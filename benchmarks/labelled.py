@@ -36,7 +36,8 @@ def category_samples(webkb):
     """WebKB with each category in turn as the positive class. The copies share what they read."""
     people = sample_of(webkb)
     category_of = np.full(people.size, "", dtype=object)
-    for start, rows in zip(people.starts, filter(None, page_labels(corpus_at(webkb))), strict=False):
+    labels = filter(None, page_labels(corpus_at(webkb)))
+    for start, rows in zip(people.starts, labels, strict=False):
         for number, row in rows.items():
             category_of[start + number] = row.columns["label"]
     for category in CATEGORIES:
