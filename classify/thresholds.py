@@ -10,7 +10,7 @@ from homepager.classify.logistic import sigmoid
 from homepager.classify.stage import Floats, Mask
 
 # The share of the misses left after the rough filter that the cascade's first stage may spend.
-CASCADE_SHARE = 0.1
+CASCADE_SHARE = 0.2
 
 _BLUR = 0.3
 
