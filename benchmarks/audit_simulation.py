@@ -1,6 +1,6 @@
 """How often the audit's bounds hold on invented collections, and what a million pages cost.
 
-python -m benchmarks.audit_simulation [--runs N]
+python -m benchmarks.audit_simulation [--runs N] [--million]
 
 A bound holds in a run if it is at most the truth after every round, not only after the last.
 """
@@ -29,11 +29,10 @@ def report(name, world, runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=500, metavar="N")
-    runs = parser.parse_args().runs
-    for name, world in WORLDS.items():
-        report(name, world, runs)
-    for name, world in MILLIONS.items():
-        report(name, world, max(runs // 25, 1))
+    parser.add_argument("--million", action="store_true", help="the large collections instead")
+    arguments = parser.parse_args()
+    for name, world in (MILLIONS if arguments.million else WORLDS).items():
+        report(name, world, arguments.runs)
 
 
 if __name__ == "__main__":
