@@ -25,7 +25,7 @@ def page(number, size, menu):
     more = f"<ul>{links(range(3 * number + 1, 3 * number + 4))}</ul>"
     more += f"<nav><ul>{links(range(menu))}</ul></nav>"
     if number % 10 == 9:
-        return profile(number, more)
+        return profile(number) + more
     lines = (
         f"<p>The {word(31 * number + n)} seminar on {word(17 * number + n)} met in the main hall, "
         f"and students of {word(number + n)} showed their work to the faculty."

@@ -1,6 +1,7 @@
 """Real HTTP servers on loopback. A route is a page, a Reply, or a function of the request."""
 
 import hashlib
+import re
 import socket
 import sys
 import threading
@@ -32,7 +33,11 @@ def redirect(location, status=301):
 
 
 def linking(*targets, text="Links"):
-    anchors = "".join(f'<li><a href="{target}">link</a>' for target in targets)
+    def label(target):
+        person = re.fullmatch(r"/people/(\w+)\.html", target)
+        return f"Miriam {person[1].title()}" if person else "link"
+
+    anchors = "".join(f'<li><a href="{target}">{label(target)}</a>' for target in targets)
     return f"<title>{text}</title><p>{text}</p><ul>{anchors}</ul>"
 
 
@@ -43,6 +48,8 @@ def word(number):
 
 def profile(number=0, more=""):
     """A researcher's homepage, different for each number."""
+    # Plain enough that no retrained model has doubts.
+    more = f"<p>I am a professor, and I lead my own group. <a HREF=/cv.pdf>My CV</a>{more}"
     page = english.pages()["/people/oakhollow.html"].replace("</main>", f"{more}</main>")
     page = page.replace("Oakhollow", word(number).title()).replace("oakhollow", word(number))
     return page[: page.index("<nav>")] + page[page.index("<main>") :].replace("href=", "id=")

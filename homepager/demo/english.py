@@ -41,6 +41,19 @@ def pages() -> dict[str, str]:
     return site
 
 
+def doubtful_pages() -> dict[str, str]:
+    """Thin pages about people, which leave the review page something to ask."""
+    bodies = {
+        "Noor Hallowell": "<p>PhD student, working on compilers with Professor Oakhollow.</p>",
+        "Felix Amberley": "<p>Visiting researcher from Eastmere University. Room 118.</p>",
+        "Greta Winslade": "<p>Department administrator. Ask Greta about rooms and travel.</p>",
+    }
+    paths = {f"/people/{name.split()[-1].lower()}.html": name for name in bodies}
+    others = section("Students, visitors and support", links(paths))
+    listing = pages()["/people/"].replace("</main>", f"{others}</main>")
+    return {"/people/": listing} | {path: _page(n, bodies[n]) for path, n in paths.items()}
+
+
 def _page(title: str, body: str) -> str:
     return page("en", f"{title} | Larkfield University", f"<h1>{title}</h1>{body}", _MENU)
 

@@ -27,7 +27,8 @@ def run_demo(directory: Path, *, keep_serving: bool) -> None:
         raise HomepagerError(f"{directory} holds a real collection: give the demo another -d DIR.")
     ports = map(int, remembered.read_text().split()) if remembered.exists() else (0, 0)
     with ExitStack() as stack, stop_on_signals() as stop:
-        sites = zip((english.pages(), japanese.pages()), ports, strict=True)
+        campus = english.pages() | english.doubtful_pages(), japanese.pages()
+        sites = zip(campus, ports, strict=True)
         try:
             bound = [stack.enter_context(_serving(pages, port)) for pages, port in sites]
         except OSError:

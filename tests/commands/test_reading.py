@@ -77,7 +77,7 @@ def test_explain_names_keywords_neighbours_and_the_group(ingested):
     assert all(url in text for url in MEMBERS)
     text = succeed("explain", MEMBERS[1], "-d", ingested).stdout
     assert f"Part of      {OWN_SITE}" in text
-    assert any("#(" in line and line.endswith(OWN_SITE) for line in text.splitlines())
+    assert any("(0," in line and line.endswith(OWN_SITE) for line in text.splitlines())
 
 
 def test_documents_partition_a_site(ingested):
