@@ -1,5 +1,6 @@
 """The command line: gathers the commands and turns errors into one sentence."""
 
+import io
 import os
 import sys
 
@@ -29,6 +30,8 @@ for group in (
 
 def main() -> None:
     collect_garbage_seldom()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="homepager")
     except HomepagerError as error:

@@ -20,10 +20,12 @@ def read_seeds(typed: Sequence[str], file: Path | None, options: Mapping[str, An
         if Path(text).suffix in (".txt", ".csv", ".tsv") and Path(text).is_file():
             raise HomepagerError(f"{text} is a file: give it as --seeds {text}.")
         if not (seed := _seed(text.strip(), options)):
-            raise HomepagerError(f"The seed {_not_a_seed(text)}.")
+            raise HomepagerError(f"The seed {_not_a_seed(text)}." if text else "A seed is empty.")
         seeds.append(seed)
     if file:
         table = read_url_table(file)
+        if not table.rows:
+            raise HomepagerError(f"{file} has a header, and no seed below it.")
         read = [(row, _seed(row.cell(table.url_column), options)) for row in table.rows]
         table.refuse([(r, _not_a_seed(r.cell(table.url_column))) for r, seed in read if not seed])
         seeds += [seed for _, seed in read if seed]
@@ -72,4 +74,6 @@ def _seed(text: str, options: Mapping[str, Any]) -> Seed | None:
 
 
 def _not_a_seed(text: str) -> str:
-    return f"'{text[:80]}' is not a domain name or an http(s) URL"
+    return (
+        f"'{text[:80]}' is not a domain name or an http(s) URL" if text else "the seed is missing"
+    )

@@ -66,6 +66,12 @@ def test_an_unusable_line_is_named(tmp_path, line):
         read_seeds([], tmp_path / "seeds", {})
 
 
+def test_a_header_alone_is_refused(tmp_path):
+    (tmp_path / "seeds").write_text("name,url\n")
+    with pytest.raises(HomepagerError, match="no seed below it"):
+        read_seeds([], tmp_path / "seeds", {})
+
+
 def test_a_flag_beats_a_variable_which_beats_the_file(tmp_path, monkeypatch):
     (tmp_path / "homepager.toml").write_text("\ufeffdelay = 5\r\nper-host = 5\r\nmax_pages = 5\r\n")
     monkeypatch.setenv("HOMEPAGER_DELAY", "3")
