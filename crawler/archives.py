@@ -64,7 +64,7 @@ class _Unpacked(io.RawIOBase):
                 self._member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
             try:
                 data = self._member.decompress(packed, size)
-            except igzip_lib.IsalError as error:
+            except igzip_lib.IsalError as error:  # type: ignore[misc]
                 raise OSError(error) from None
         self._position += len(data)
         return data
