@@ -2,8 +2,9 @@
 
 python -m benchmarks.retraining [--judgments N]
 
-Each model is trained on all three corpora less one fold. The judged pages are drawn at random from
-one site's uncertain band, and the figures are for that site's other labelled pages.
+Each model is trained on all three corpora less one fold. No site's band is much over 100 pages, so
+half of it is judged, at random, and random pages that the filter passed make up the number. The
+figures are for that site's other labelled pages.
 """
 
 from collections import Counter
@@ -18,9 +19,9 @@ from homepager.classify.verdicts import classify_site
 from homepager.filtering.rough import rough_scores
 from homepager.settings.errors import HomepagerError
 
-DRAWS = 5
+DRAWS = 3
 # A smaller remainder of the band would say little.
-LEAST_LEFT = 20
+LEAST_LEFT = 15
 
 
 def verdicts_of(model, site):
@@ -39,13 +40,19 @@ def tally(verdicts, labels, judged):
 
 def measure_site(model, labelled, judgments):
     site, labels = labelled.site, labelled.labels
+    if len(labels) < 2 * judgments:
+        return
     verdicts = verdicts_of(model, site)
+    passed = rough_scores(site, model.rough, model.profile).passed
     band = [n for n in sorted(labels) if verdicts[n] == "uncertain"]
-    if len(band) < judgments + LEAST_LEFT:
+    others = [n for n in sorted(labels) if passed[n] and verdicts[n] != "uncertain"]
+    from_band = min(len(band) // 2, judgments)
+    if len(band) - from_band < LEAST_LEFT or from_band + len(others) < judgments:
         return
     before, after = Counter(), Counter()
     for seed in range(DRAWS):
-        drawn = np.random.default_rng(seed).choice(band, judgments, replace=False).tolist()
+        shuffled = np.random.default_rng(seed).permutation
+        drawn = [*shuffled(band).tolist()[:from_band], *shuffled(others).tolist()][:judgments]
         judged = {n: labels[n] for n in drawn}
         try:
             taught = retrain(model, [(site, judged)])
