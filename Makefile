@@ -19,7 +19,7 @@ lint: $(READY)-dev
 
 model: $(READY)
 	$(BIN)/homepager train $(addprefix $(CORPORA)/,webkb modern-en modern-ja) -d build/none \
-		--out classify/shipped.model
+		--always-train misc --out classify/shipped.model
 
 bench: compiled
 	$(BIN)/python -m benchmarks.speed --corpora $(CORPORA)

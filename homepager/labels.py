@@ -51,9 +51,9 @@ def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Lab
             continue
         typed, word = row.cell(table.url_column), fold(row.cell(column)).removesuffix(".0")
         if (url := typed_url(typed)) is None:
-            problems.append((row, f"'{typed[:80]}' is not a URL"))
+            problems.append((row, f"{typed[:80]!r} is not a URL"))
         elif positive is None and word not in (*YES, *NO, *UNSURE):
-            problems.append((row, f"the label '{word[:40]}' is not yes, no or unsure"))
+            problems.append((row, f"the label {word[:40]!r} is not yes, no or unsure"))
         else:
             answer = None if word in UNSURE and word not in wanted else word in wanted
             label = Label(url, row.line, answer, dict(zip(table.headings, row.cells, strict=False)))
