@@ -138,7 +138,8 @@ def _engine(url: URL, is_shared: bool) -> Engine:
 
 def _prepare_sqlite(connection: Any, _: object) -> None:
     connection.isolation_level = None
-    for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
+    pragmas = "journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"
+    for pragma in (*pragmas, "cache_size = -16000"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -39,8 +39,7 @@ def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
     by_address = {address_of(url): url for url in urls}
     old = known_at(connection, by_address)
     leads = [Known.of(url) for address, url in by_address.items() if address not in old]
-    barred = select_among(connection, select(forgotten), forgotten.c.key, {k.key for k in leads})
-    barred_keys = {row.key for row in barred}
+    barred_keys = set(connection.scalars(select(forgotten.c.key))) if leads else ()
     leads = [lead for lead in leads if lead.key not in barred_keys]
     rows = (
         {"address": k.address, "site": k.site, "key": k.key, "url": k.url} | _WANTED for k in leads

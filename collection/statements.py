@@ -1,12 +1,12 @@
 """Bulk statements that read the same on SQLite and PostgreSQL."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam
+from sqlalchemy import JSON, ColumnElement, Connection, Dialect, Row, Select, Table, bindparam
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
@@ -27,16 +27,34 @@ def upsert(
 ) -> None:
     """Inserts rows. Of a row that is there already, only the named columns are replaced."""
     for batch in batches(rows):
-        connection.execute(_upserting(connection.dialect.name, table, tuple(replacing)), batch)
+        sql, to_parameters = _upserting(connection.dialect, table, (*batch[0],), (*replacing,))
+        connection.exec_driver_sql(sql, list(map(to_parameters, batch)))
 
 
-@cache
-def _upserting(dialect: str, table: Table, replacing: tuple[str, ...]) -> Any:
-    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
-    if not replacing:
-        return insert.on_conflict_do_nothing()
-    values = {name: insert.excluded[name] for name in replacing}
-    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
+@lru_cache(maxsize=64)
+def _upserting(
+    dialect: Dialect, table: Table, names: tuple[str, ...], replacing: tuple[str, ...]
+) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
+    """SQLAlchemy's own handling of each row's parameters takes as long as SQLite's insert."""
+    insert = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table).inline()
+    if replacing:
+        values = {name: insert.excluded[name] for name in replacing}
+        insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
+    else:
+        insert = insert.on_conflict_do_nothing()
+    compiled = insert.compile(dialect=dialect, column_keys=names)
+    encoders = {
+        name: encode
+        for name in names
+        if isinstance(kind := table.c[name].type, JSON)
+        and (encode := kind.dialect_impl(dialect).bind_processor(dialect))
+    }
+
+    def to_parameters(row: Mapping[str, Any]) -> Any:
+        values = {**row, **{name: encode(row[name]) for name, encode in encoders.items()}}
+        return tuple(map(values.get, compiled.positiontup)) if compiled.positional else values
+
+    return str(compiled), to_parameters
 
 
 def update_each(

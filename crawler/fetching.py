@@ -9,10 +9,10 @@ from homepager.crawler.capture import Capture, describe_page
 from homepager.crawler.frontier import Link
 from homepager.crawler.handler import NoAnswerError
 from homepager.crawler.line import Line, Reply
+from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Plan, Previous
 from homepager.crawler.robots import Robots
 from homepager.filtering.fetch import NOT_HTML, ROBOTS_FORBIDS, Fetch, Outcome
-from homepager.filtering.matcher import Matcher
 from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of, site_of, target_of
 from homepager.settings import limits
@@ -34,8 +34,8 @@ def without_page(url: str, outcome: Outcome, reason: str) -> Result:
 
 
 class Fetcher:
-    def __init__(self, plan: Plan, line: Line, robots: Robots, matcher: Matcher) -> None:
-        self._plan, self._line, self._robots, self._matcher = plan, line, robots, matcher
+    def __init__(self, plan: Plan, line: Line, robots: Robots, parser: Parser) -> None:
+        self._plan, self._line, self._robots, self._parser = plan, line, robots, parser
         self._is_bare = any(seed.bare and site_of(seed.url) == plan.site for seed in plan.seeds)
 
     async def fetch(self, link: Link) -> Result:
@@ -55,7 +55,7 @@ class Fetcher:
             except NoAnswerError as error:
                 return without_page(url, "failed", str(error))
             if not (location := reply.capture.location):
-                return self._read(reply, previous)
+                return await self._read(reply, previous)
             if address_of(location) != address:
                 return Result(Fetch(url, "redirect", time.time(), location=location))
             if location == url:
@@ -79,7 +79,7 @@ class Fetcher:
             return robots.working_origins[0] + target_of(url)
         return url
 
-    def _read(self, reply: Reply, previous: Previous | None) -> Result:
+    async def _read(self, reply: Reply, previous: Previous | None) -> Result:
         capture, url = reply.capture, reply.capture.url
         if capture.status == 304 and previous:
             return Result(replace(describe_page(capture), outcome="unchanged"))
@@ -89,7 +89,7 @@ class Fetcher:
         if reply.cut_off or not capture.is_html:
             return without_page(url, "skipped", reply.cut_off or NOT_HTML)
         try:
-            page = capture.parse(self._matcher)
+            page = await self._parser.parse(capture)
         except PageLimitError as error:
             return without_page(url, "skipped", str(error))
         fetch = describe_page(capture, page.version)

@@ -12,6 +12,7 @@ from scrapy.crawler import AsyncCrawlerRunner
 from homepager.crawler.candidates import Sieve
 from homepager.crawler.dispatch import Dispatcher, Shift
 from homepager.crawler.leases import Leases
+from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Ledger
 from homepager.crawler.politeness import Traffic
 from homepager.crawler.segments import Segments
@@ -35,16 +36,18 @@ class SiteSpider(Spider):
         assert self.crawler.engine
         download = self.crawler.engine.downloader.handlers.download_request_async
         traffic = Traffic(self.shift.options.concurrency)
-        state = self.state_of_crawl
+        state, parser = self.state_of_crawl, Parser(self.sieve.profile)
         try:
             with closing(Leases(state)) as leases:
                 crew = Crew(
-                    state, leases, self.ledger, self.segments, self.sieve, traffic, download
+                    state, leases, self.ledger, self.segments, self.sieve, traffic, download, parser
                 )
                 await Dispatcher(crew, self.shift).run()
             self.failure = None
         except Exception as error:
             self.failure = error
+        finally:
+            await parser.close()
         return
         yield
 

@@ -13,6 +13,7 @@ from homepager.crawler.handler import Download
 from homepager.crawler.journal import Recorder, Step, pack_page
 from homepager.crawler.leases import Leases
 from homepager.crawler.line import Line
+from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Ledger
 from homepager.crawler.politeness import Traffic
 from homepager.crawler.robots import Robots
@@ -20,7 +21,6 @@ from homepager.crawler.segments import Segments
 from homepager.crawler.sitemaps import listed_urls
 from homepager.crawler.state import Claim, CrawlState
 from homepager.filtering.fetch import OUT_OF_SCOPE
-from homepager.filtering.matcher import matcher_for
 from homepager.filtering.urls import address_of, origin_of
 
 # A smaller site is filtered sooner than a thread gets its turn.
@@ -38,6 +38,7 @@ class Crew:
     sieve: Sieve
     traffic: Traffic
     download: Download
+    parser: Parser
     leads: list[str] = field(default_factory=list)
     pages: int = 0
 
@@ -50,7 +51,7 @@ class Visit:
         self._frontier = Frontier(plan)
         self._line = Line(plan, crew.download, crew.traffic, lambda: crew.leases.check(claim))
         self._robots = Robots(self._line)
-        self._fetcher = Fetcher(plan, self._line, self._robots, matcher_for(crew.sieve.profile))
+        self._fetcher = Fetcher(plan, self._line, self._robots, crew.parser)
         self._seed_addresses = {address_of(seed.url) for seed in plan.seeds if not seed.via}
         self._wants_sitemaps = plan.reads_sitemaps
         # An origin on which the site answers.

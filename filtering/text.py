@@ -8,6 +8,8 @@ from w3lib.encoding import html_to_unicode
 
 JAPANESE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff々]")
 
+# Most of any page. They read the same in every encoding, and the library is slow over them.
+_ASCII_WORDS = re.compile(rb" [\t\n\r -~]+ ")
 _KANA = re.compile(r"[\u3041-\u30fa]")
 _LAYOUT_SPACE = re.compile(r" (?<=[\u3041-\u9fff々] )(?=[\u3041-\u9fff々])")
 _CONTROLS_AND_SPACE = re.compile(r"[\x00-\x20\x7f-\xa0\u202a-\u202e\u2066-\u2069]+")
@@ -17,7 +19,8 @@ _COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "for", "is", "at", "my", 
 
 def decode(body: bytes) -> str:
     """Goes by the bytes alone, because declared encodings are so often wrong."""
-    return html_to_unicode(f"text/html; charset={detect(body, allow_utf8=True)}", body)[1]
+    charset = detect(_ASCII_WORDS.sub(b" ", body), allow_utf8=True)
+    return html_to_unicode(f"text/html; charset={charset}", body)[1]
 
 
 def fold(text: str) -> str:

@@ -42,7 +42,7 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
         new = [seed for seed in seeds if seed.url not in before]
         visited = planning.visited_sites(connection)
         # Links that left the earlier scope were not kept, so these pages are read again.
-        scope = Scope(new)
+        scope = Scope(new if visited else ())
         for site in filter(scope.seeds_of, visited):
             covered = (
                 k for k in known_on_site(connection, site) if k.segment and scope.covers(k.url)
