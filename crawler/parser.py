@@ -45,7 +45,7 @@ class Parser:
             pipe.write(_framed(capture))
             self._owed.append(answer := asyncio.get_running_loop().create_future())
             if (packed := await answer) and (page := _decode_answer(packed)):
-                return page  # type: ignore[no-any-return]
+                return page
         return capture.parse(self._matcher)
 
     async def close(self) -> None:
