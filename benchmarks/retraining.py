@@ -1,20 +1,21 @@
 """How much 100 judgments on a large, unseen site shrink the rest of its uncertain band.
 
-python -m benchmarks.retraining [--judgments N]
+python -m benchmarks.retraining MODELS [--judgments N]
 
-Each model is trained on all three corpora less one fold. No site's band is much over 100 pages, so
+MODELS is a folder that benchmarks.fold_models wrote. No site's band is much over 100 pages, so
 half of it is judged, at random, and random pages that the filter passed make up the number. The
 figures are for that site's other labelled pages.
 """
 
+import json
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.labelled import NAMES, parser_for, sample_of
-from homepager.classify.folds import split
+from homepager.classify.model import load_model
 from homepager.classify.retraining import retrain
-from homepager.classify.training import Recipe, train_model
 from homepager.classify.verdicts import classify_site
 from homepager.filtering.rough import rough_scores
 from homepager.settings.errors import HomepagerError
@@ -40,8 +41,6 @@ def tally(verdicts, labels, judged):
 
 def measure_site(model, labelled, judgments):
     site, labels = labelled.site, labelled.labels
-    if len(labels) < 2 * judgments:
-        return
     verdicts = verdicts_of(model, site)
     passed = rough_scores(site, model.rough, model.profile).passed
     band = [n for n in sorted(labels) if verdicts[n] == "uncertain"]
@@ -68,13 +67,14 @@ def measure_site(model, labelled, judgments):
 def main():
     parser = parser_for(__doc__)
     parser.add_argument("--judgments", type=int, default=100, metavar="N")
+    parser.add_argument("models", type=Path)
     arguments = parser.parse_args()
-    sample = sample_of(*(arguments.corpora / name for name in NAMES))
-    for fold in split(sample, np.full(sample.size, True)):
-        model = train_model(sample, Recipe(), ~fold)
-        for labelled, start in zip(sample.sites, sample.starts, strict=False):
-            if fold[start]:
-                measure_site(model, labelled, arguments.judgments)
+    model_of = json.loads((arguments.models / "models.json").read_text())
+    for labelled in sample_of(*(arguments.corpora / name for name in NAMES)).sites:
+        name = model_of.get(labelled.site.name)
+        if name and len(labelled.labels) >= 2 * arguments.judgments:
+            model = load_model((arguments.models / name).read_bytes(), name)
+            measure_site(model, labelled, arguments.judgments)
 
 
 if __name__ == "__main__":

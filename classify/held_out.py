@@ -27,6 +27,13 @@ class HeldOut(msgspec.Struct, frozen=True):
     screen: bytes
     # As in `Stage.classifiers`.
     final: tuple[bytes, ...]
+    # The number of each page's corpus.
+    corpus: bytes = b""
+
+    @property
+    def corpora(self) -> list[Mask]:
+        numbers = unpack(self.corpus) if self.corpus else np.empty(0)
+        return [numbers == each for each in np.unique(numbers)]
 
     @property
     def positive(self) -> Mask:

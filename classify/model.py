@@ -70,7 +70,7 @@ class Model(msgspec.Struct, frozen=True, dict=True):
 
 def aim_at(held_out: HeldOut, rough: RoughFilter, target: Target) -> Aim:
     scores, positive = held_out.scores(rough), held_out.positive
-    thresholds = choose_thresholds(scores, positive, target)
+    thresholds = choose_thresholds(scores, positive, target, held_out.corpora)
     kept, accepted = scores.kept(thresholds), scores.accepted(thresholds)
     recorded, estimate = held_out.rough_scores(rough), None
     if recorded is None:

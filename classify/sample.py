@@ -29,6 +29,7 @@ class LabelledSite:
     unit: str = ""
     # Such a site is trained on in every fold, and never scored or used for a threshold.
     always_train: bool = False
+    corpus: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Sample:
             self.labelled[numbers], self.positive[numbers] = True, list(each.labels.values())
         self.host = self._numbered([each.site.name for each in self.sites])
         self.unit = self._numbered([each.unit or each.site.name for each in self.sites])
+        self.corpus = self._numbered([each.corpus for each in self.sites])
         self.scored: Mask = self.labelled & ~self.by_page([s.always_train for s in self.sites])
         self._terms: dict[Source, Terms] = {}
         self._groups: dict[tuple[Group, bool], Pairs] = {}

@@ -1,6 +1,7 @@
 """Thresholds for a precision and recall target, read off scores and never extrapolated."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -13,6 +14,8 @@ from homepager.classify.stage import Floats, Mask
 CASCADE_SHARE = 0.2
 
 _BLUR = 0.3
+# In positives. With fewer, one odd page would set the threshold.
+_LARGE_CORPUS = 200
 
 
 class Target(msgspec.Struct, frozen=True):
@@ -50,16 +53,28 @@ class Scores:
         return self.kept(thresholds) & (self.precision_assured >= thresholds.accept)
 
 
-def choose_thresholds(scores: Scores, positive: Mask, target: Target) -> Thresholds:
-    """The filter, the cascade and the last classifier share one budget of missed positives."""
-    budget = allowed_misses(int(positive.sum()), target.recall)
-    spare = max(budget - int((positive & ~scores.passed).sum()), 0)
-    screen = -math.inf
-    if misses := int(spare * CASCADE_SHARE):
-        screen = recall_threshold(scores.screen[positive & scores.passed], misses)
+def choose_thresholds(
+    scores: Scores, positive: Mask, target: Target, corpora: Sequence[Mask] = ()
+) -> Thresholds:
+    """The filter, the cascade and the last classifier share one budget of missed positives.
+
+    Each large corpus has a budget of its own too, so that an easy one cannot hide a hard one.
+    """
+    large = (positive & each for each in corpora if (positive & each).sum() >= _LARGE_CORPUS)
+    groups = [positive, *large]
+
+    def spare(group: Mask, alive: Mask) -> int:
+        return max(allowed_misses(int(group.sum()), target.recall) - int((group & ~alive).sum()), 0)
+
+    def screen_for(group: Mask) -> float:
+        misses = int(spare(group, scores.passed) * CASCADE_SHARE)
+        return (
+            recall_threshold(scores.screen[group & scores.passed], misses) if misses else -math.inf
+        )
+
+    screen = min(map(screen_for, groups))
     alive = scores.passed & (scores.screen >= screen)
-    spare = max(budget - int((positive & ~alive).sum()), 0)
-    keep = recall_threshold(scores.recall_assured[positive & alive], spare)
+    keep = min(recall_threshold(scores.recall_assured[g & alive], spare(g, alive)) for g in groups)
     kept = alive & (scores.recall_assured >= keep)
     accept = precision_threshold(scores.precision_assured[kept], positive[kept], target.precision)
     balanced = steady_f1_threshold(np.where(alive, scores.balanced, -np.inf), positive)

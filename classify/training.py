@@ -68,6 +68,7 @@ def train_model(
             by_pgm | {"learned": pack(rough_scores)},
             pack(screen_odds[0]),
             tuple(map(pack, odds)),
+            pack(sample.corpus[scored].astype(np.float64)),
         )
         aim = aim_at(held_out, rough, target)
     profile = sample.profile

@@ -92,6 +92,7 @@ def labelled_sites(
                 {number: bool(label.positive) for number, label in labels.items()},
                 max(sorted(units), key=units.__getitem__, default=""),
                 fold(corpus.name) in names or site.name in names or marked > len(labels) / 2,
+                corpus.name,
             )
         )
     return sites

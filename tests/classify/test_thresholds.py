@@ -26,6 +26,16 @@ PAGES = st.lists(st.tuples(SCORE, st.booleans()), min_size=1, max_size=40)
 SHARE = st.sampled_from([0.5, 0.8, 0.95])
 
 
+def test_an_easy_corpus_does_not_hide_the_misses_of_a_hard_one():
+    positive, is_hard = np.arange(3000) % 2 == 0, np.arange(3000) < 600
+    values = np.where(is_hard, 2, 6) * positive + np.random.default_rng(0).normal(size=3000)
+    scores = scores_of(values)
+    pooled = choose_thresholds(scores, positive, Target())
+    apart = choose_thresholds(scores, positive, Target(), [is_hard, ~is_hard])
+    assert scores.kept(pooled)[positive & is_hard].mean() < 0.8
+    assert scores.kept(apart)[positive & is_hard].mean() == 0.95
+
+
 def columns(rows):
     return map(np.array, zip(*rows, strict=True))
 
