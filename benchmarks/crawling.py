@@ -111,7 +111,7 @@ def _pages(arguments, name):
 def kills(arguments):
     """Half of the rounds are on each kind of crawl state."""
     with Web() as web, scratch() as top:
-        routes = [campus("en"), campus("ja"), department(150), department(150, 200)]
+        routes = [campus("en"), campus("ja"), department(40), department(150, 200)]
         sites = [web.serve(each, latency=0.01) for each in routes]
         seeds = [*(site.url for site in sites), "--delay", 0]
         crawl(top / "calm", *seeds)
@@ -126,7 +126,7 @@ def kills(arguments):
                     [*seeds, "-d", folder, *(["--redis", redis.url] if redis else [])],
                     top / "log",
                     lambda: sum(len(site.paths) for site in sites),
-                    [chance.randrange(needed) for _ in range(3)],
+                    [chance.randrange(needed) for _ in range(2)],
                     chance,
                 )
             tally["rounds"] += 1

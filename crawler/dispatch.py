@@ -62,8 +62,11 @@ class Dispatcher:
         if entries := [entry for entry in taken if entry]:
             lost = self._crew.state.append(entries)
             for task, claim in self._tasks.items() if lost else ():
-                if claim.site in lost:
-                    task.cancel()
+                if claim.site in lost and task.cancel():
+                    self._say_lost(claim)
+
+    def _say_lost(self, claim: Claim) -> None:
+        self._shift.warn(f"{claim.site} is left to another worker: our lease on it ran out.")
 
     def _reap(self) -> None:
         for task in [task for task in self._tasks if task.done()]:
@@ -122,7 +125,7 @@ class Dispatcher:
             self._visits[claim.site] = visit = Visit(claim, self._crew)
             await visit.run()
         except LostClaimError:
-            self._shift.warn(f"{claim.site} is left to another worker: our lease on it ran out.")
+            self._say_lost(claim)
         except HomepagerError:
             raise
         except Exception as error:  # A fault in one site's handling must not end the others.

@@ -34,7 +34,7 @@ def redirect(location, status=301):
 
 def linking(*targets, text="Links"):
     def label(target):
-        person = re.fullmatch(r"/people/(\w+)\.html", target)
+        person = re.fullmatch(r"/(?:people|faculty)/(\w+)\.html", target)
         return f"Miriam {person[1].title()}" if person else "link"
 
     anchors = "".join(f'<li><a href="{target}">{label(target)}</a>' for target in targets)
