@@ -123,7 +123,7 @@ def shipped_bytes() -> bytes:
 
 
 def dump_model(model: Model) -> bytes:
-    return _MAGIC + VERSION.to_bytes(2, "big") + zlib.compress(_encode(model))
+    return _MAGIC + VERSION.to_bytes(2, "big") + zlib.compress(_encode(model), 1)
 
 
 def load_model(data: bytes, name: str) -> Model:
@@ -159,5 +159,6 @@ def _is_whole(model: Model) -> bool:
         and {len(model.rough.weights), len(model.learned_filter.weights)} <= {0, columns}
         and held.rough.keys() >= {"learned", *NAMED_PGMS}
         and len(held.final) == len(model.final.classifiers)
+        and len(held.corpus) in (0, len(held.labels))
         and len({*map(len, (held.labels, held.screen, *held.final, *held.rough.values()))}) == 1
     )
