@@ -58,8 +58,13 @@ def remove_traces(connection: Connection, traces: Traces) -> None:
     """The feed keeps one `gone` event for each row, so that its readers delete theirs."""
     upsert(connection, forgotten, ({"key": key, "site": site} for key, site in traces.keys.items()))
     for batch in batches(traces.keys):
-        for table in (pages, fetches, detours, judgments, events, clues):
+        for table in (pages, fetches, detours, judgments, clues):
             connection.execute(table.delete().where(table.c.key.in_(batch)))
+        # A reader that has yet to see a move still holds the page under its former URL.
+        theirs = events.c.key.in_(batch)
+        moves = events.update().where(theirs, events.c.kind == "moved")
+        connection.execute(moves.values(kind="gone", url=events.c.previous_url, previous_url=None))
+        connection.execute(events.delete().where(theirs, events.c.kind != "gone"))
     listed = [page for page in traces.pages if page.listed and page.verdict != "negative"]
     publish(connection, [Change(page.key, page.url, None, page.verdict, None) for page in listed])
     for page in listed:

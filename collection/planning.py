@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, or_, select
+from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from homepager.collection.freshness import Known, known_at
 from homepager.collection.properties import raise_edition
@@ -117,6 +117,13 @@ def own_sites(connection: Connection, site: str) -> list[str]:
 
 def visited_sites(connection: Connection) -> list[str]:
     return list(connection.scalars(select(sites.c.name).where(sites.c.pages > 0)))
+
+
+def failures_since(connection: Connection, began: float) -> list[AnyRow]:
+    """(reason, count) of the requests that failed, the commonest first."""
+    failed = (fetches.c.outcome == "failed") & (fetches.c.checked_at >= began)
+    query = select(fetches.c.reason, func.count()).where(failed).group_by(fetches.c.reason)
+    return list(connection.execute(query.order_by(func.count().desc())))
 
 
 def waiting_sites(connection: Connection) -> list[str]:

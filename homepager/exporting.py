@@ -14,10 +14,13 @@ from homepager.settings.errors import HomepagerError
 from homepager.workspace import Workspace
 
 _BINARY = ("warc", "parquet")
+_NOT_WRITTEN = (".html", ".ods", ".tsv", ".xls", ".xlsx", ".xml")
 
 
 def export_rows(workspace: Workspace, verdict: str, kind: str | None, out: Path | None) -> None:
     suffixes = [suffix[1:].lower() for suffix in out.suffixes] if out else []
+    if not kind and out and out.suffix.lower() in _NOT_WRITTEN:
+        raise HomepagerError(f"There is no {out.suffix} format: use .csv, or give --format.")
     kind = kind or next((s for s in reversed(suffixes) if s in (*WRITERS, "warc")), "jsonl")
     if kind in _BINARY and not out and sys.stdout.isatty():
         raise HomepagerError(f"The {kind} format is not text: give --out FILE.")

@@ -114,11 +114,12 @@ def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
     if audit is None:
         yield "Nothing is certified yet: `homepager audit` does that."
         return
-    state = "Certified on this collection" if audit["certified"] else "Not certified"
+    state = "Certified on this collection" if audit["certified"] else "Not certified so far"
+    state = "The last audit found" if audit["stale"] else state
     bounds = _shares(audit["precision_low"], audit["recall_low"])
     yield f"{state}: at least {bounds}, from {counted(audit['judged'], 'judgment')}."
     if audit["stale"]:
-        yield "The collection has changed since that audit: run `homepager audit` again."
+        yield "The collection has changed since, and is not certified: run `homepager audit`."
     yield SCOPE
 
 

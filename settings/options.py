@@ -99,4 +99,6 @@ def _read_config(path: Path) -> dict[str, Any]:
 
 
 def _plain(error: msgspec.ValidationError) -> str:
+    if share := re.search(r"`\$\.(precision|recall)`", str(error)):
+        return f"{share[1]} must be a fraction between 0 and 1, such as 0.99"
     return re.sub(r"(.*) - at `\$\.(\w+)`", r"\2: \1", str(error)).replace("`", "")

@@ -48,8 +48,12 @@ def word(number):
 
 def profile(number=0, more=""):
     """A researcher's homepage, different for each number."""
-    # Plain enough that no retrained model has doubts.
-    more = f"<p>I am a professor, and I lead my own group. <a HREF=/cv.pdf>My CV</a>{more}"
+    # Beyond any retrained model's doubt. A line that every page repeats would not count.
+    more = (
+        "<p>I am a professor, and my research interests include the Oakhollow method. "
+        "I received my PhD for it. <a HREF=/oakhollow-cv.pdf>My CV</a> "
+        f"<a HREF=mailto:oakhollow@larkfield.example>Email me</a>{more}"
+    )
     page = english.pages()["/people/oakhollow.html"].replace("</main>", f"{more}</main>")
     page = page.replace("Oakhollow", word(number).title()).replace("oakhollow", word(number))
     return page[: page.index("<nav>")] + page[page.index("<main>") :].replace("href=", "id=")

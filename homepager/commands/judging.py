@@ -75,6 +75,8 @@ def label(
         }
         rest = "".join(f" {name}: {count:,}." for name, count in others.items() if count)
         say(f"Stored {counted(done.stored, 'judgment')}.{rest}")
+        if done.undecided and not (done.stored or done.unchanged):
+            say("Answers are read from the column headed `label`.", level="warning")
         if certificate := catch_up(workspace):
             write_certificate(directory, certificate)
             say(headline(certificate))

@@ -112,8 +112,9 @@ def forget(
         for erased in sorted(page.url for page in traces.pages):
             show(erased)
         classify_stale(workspace)
+        workspace.database.scrub()
     if traces.pages:
-        say(f"Erased {counted(len(traces.pages), 'page')}. Later crawls will leave them out.")
+        say(f"Erased {counted(len(traces.pages), 'page')}, which later crawls will leave out.")
     else:
         say("The collection has no such page. Later crawls will leave it out.")
 

@@ -82,6 +82,10 @@ def recrawl_pass(
         _classify_stale(workspace, progress)
         with database.reading() as connection:
             events = count_events(connection, cursor)
+            failures = planning.failures_since(connection, began)
+    if failures:
+        failed = counted(sum(count for _, count in failures), "request")
+        say(f"{failed} failed, most with: {failures[0][0]}. See `homepager status`.", "warning")
     if spent or unfinished:
         changes = ", ".join(f"{count:,} {kind}" for kind, count in events.items())
         say(f"Revisited {counted(spent, 'URL')}. Homepages: {changes}.")

@@ -2,6 +2,7 @@
 
 import gzip
 
+from homepager import Collection
 from tests.archives import on_host, write_warc
 from tests.cli import contents, exported, succeed
 from tests.killing import archived_urls
@@ -43,7 +44,11 @@ def test_forget_erases_a_person_for_good(web, tmp_path, store):
     hers = {site.origin + path for path in site.routes if path.startswith("/~marchwood/")}
     before = set(archived_urls(tmp_path))
 
-    erased = succeed("forget", f"{site.url}~marchwood/cv.html", *place).stdout
+    with Collection(tmp_path, store=store):
+        erased = succeed("forget", f"{site.url}~marchwood/cv.html", *place).stdout
+        files = [path.read_bytes() for path in tmp_path.glob("collection.sqlite*")]
+        assert not any(b"CV - Elena" in data for data in files)
+    succeed("forget", f"{site.url}~marchwood/", *place)
     assert set(erased.split()) == hers
     assert set(archived_urls(tmp_path)) == before - hers
     unpacked = b"".join(gzip.decompress(p.read_bytes()) for p in (tmp_path / "warc").iterdir())

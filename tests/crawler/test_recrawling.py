@@ -169,3 +169,16 @@ def test_one_bad_answer_never_loses_a_page_and_a_replay_changes_nothing(outcomes
         assert revise(known, fetch_at(at, outcome)) == known
         assert freshness.SHORTEST_INTERVAL <= known.interval <= freshness.LONGEST_INTERVAL
         assert known.stored or before.misses or not before.stored
+
+
+def test_failures_are_reported_and_forgetting_a_moved_page_ends_both_urls(web, tmp_path):
+    site = web.serve(department(4))
+    crawl = Recrawler(site, tmp_path)
+    cursor = crawl.cursor
+    site.routes |= {PATHS[2]: redirect(MOVED), MOVED: profile(2), PATHS[3]: Reply(status=403)}
+    list_people(site, *PATHS[:2], MOVED, PATHS[3])
+    assert crawl.recrawl("--all") == {("moved", MOVED)}
+    assert "1 request failed, most with: HTTP 403" in crawl.log
+    succeed("forget", site.origin + MOVED, *crawl.place)
+    crawl.cursor = cursor
+    assert crawl.events() == {("gone", PATHS[2]), ("gone", MOVED)}
