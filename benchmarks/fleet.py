@@ -1,6 +1,6 @@
-"""Workers on Redis and PostgreSQL, and ingest on Dask, with the modern-en corpus.
+"""Workers on Redis and PostgreSQL, and ingest on Dask, with a replayed corpus.
 
-python -m benchmarks.fleet NAME... [--corpora DIR]
+python -m benchmarks.fleet NAME... [--corpora DIR] [--corpus NAME]
 """
 
 import signal
@@ -121,9 +121,10 @@ def main():
     benchmarks = {f.__name__: f for f in (faults, scaling, cluster, sizing)}
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="+", choices=benchmarks)
+    parser.add_argument("--corpus", default="modern-en", metavar="NAME")
     arguments = parser.parse_args()
     for name in arguments.names:
-        benchmarks[name](arguments.corpora.resolve() / "modern-en")
+        benchmarks[name](arguments.corpora.resolve() / arguments.corpus)
 
 
 if __name__ == "__main__":
