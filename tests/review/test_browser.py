@@ -125,7 +125,7 @@ def test_members_and_neighbours_are_one_click_away(open_tab):
 
 def test_pages_of_one_template_are_judged_together(open_tab):
     tab = open_tab(people(6, template="profile", html="A profile."))
-    expect(tab.card).to_contain_text("List the 6 pages")
+    expect(tab.card).to_contain_text("List the pages of this template")
     tab.press("t")
     expect(tab.card.get_by_role("checkbox")).to_have_count(6)
     expect(tab.stored).to_have_text("A profile.")
