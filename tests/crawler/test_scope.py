@@ -162,7 +162,7 @@ def test_a_capped_crawl_takes_the_likeliest_links_first_and_can_go_on(web, tmp_p
     crawl = Crawl(tmp_path, site.url, "--delay", 0, "--max-pages", 6)
     assert crawl.paths(site) == {"/", *people}
     assert crawl.sites[site.name]["cut_short"] == "past the site's page cap"
-    assert sum(row.verdict != "negative" for row in crawl.rows.values()) == 5
+    assert crawl.sites[site.name]["positive"] == 5
 
     crawl = Crawl(tmp_path, "--max-pages", 100)
     assert (len(site.paths), crawl.sites[site.name]["cut_short"]) == (26, None)
