@@ -12,7 +12,8 @@ from collections import Counter, defaultdict
 from contextlib import nullcontext
 from pathlib import Path
 
-from benchmarks.replayed import HOMEPAGER, measure, parser_for, replaying, scratch, totals
+from benchmarks.labelled import parser_for
+from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, totals
 from homepager import Collection
 from homepager.crawler.archives import read_archive
 from homepager.crawler.capture import Capture

@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager
 
 import psycopg
 
-from benchmarks.replayed import HOMEPAGER, measure, parser_for, replaying, scratch, totals
+from benchmarks.labelled import parser_for
+from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, totals
 from homepager.crawler.state_redis import connect
 from tests.cli import contents, started, succeed
 from tests.fleet.test_cluster import dask

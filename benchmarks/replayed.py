@@ -1,6 +1,5 @@
 """A corpus served on loopback by the replay tool, and measured runs of commands."""
 
-import argparse
 import csv
 import subprocess
 import sys
@@ -18,12 +17,6 @@ from homepager import Collection
 from tests.services import wait_until
 
 HOMEPAGER = [sys.executable, "-P", "-m", "homepager"]
-
-
-def parser_for(description):
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--corpora", type=Path, default=Path("../shared/corpora"), metavar="DIR")
-    return parser
 
 
 def tool(corpora, name):

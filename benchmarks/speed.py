@@ -15,7 +15,8 @@ from fastwarc.warc import ArchiveIterator, WarcRecordType
 from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.invented_web import invented_web, page, path
-from benchmarks.replayed import HOMEPAGER, measure, parser_for, replaying, scratch, tool, totals
+from benchmarks.labelled import parser_for
+from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, tool, totals
 from homepager.crawler.archives import read_archive
 from homepager.crawler.capture import Capture, to_record
 from homepager.filtering.urls import host_of, origin_of

@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from homepager.collection.freshness import Known, known_at
+from homepager.collection.ingested import forgotten_keys
 from homepager.collection.properties import raise_edition
-from homepager.collection.schema import fetches, forgotten, pages, seeds, sites
+from homepager.collection.schema import fetches, pages, seeds, sites
 from homepager.collection.statements import AnyRow, batches, select_among, update_each, upsert
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP
 from homepager.filtering.urls import address_of
@@ -39,7 +40,7 @@ def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
     by_address = {address_of(url): url for url in urls}
     old = known_at(connection, by_address)
     leads = [Known.of(url) for address, url in by_address.items() if address not in old]
-    barred_keys = set(connection.scalars(select(forgotten.c.key))) if leads else ()
+    barred_keys = forgotten_keys(connection) if leads else ()
     leads = [lead for lead in leads if lead.key not in barred_keys]
     rows = (
         {"address": k.address, "site": k.site, "key": k.key, "url": k.url} | _WANTED for k in leads

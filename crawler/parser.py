@@ -23,7 +23,6 @@ PAGES_BEFORE_HELP = 500
 _MOST_WAITING = 64
 _LENGTH_BYTES = 4
 
-_Owed = deque[asyncio.Future[bytes]]
 _decode_answer = msgspec.msgpack.Decoder(Page | None).decode
 
 
@@ -33,7 +32,7 @@ class Parser:
         self._pages = 0
         self._helping: asyncio.Task[None] | None = None
         self._to_helper: asyncio.StreamWriter | None = None
-        self._owed: _Owed = deque()
+        self._owed: deque[asyncio.Future[bytes]] = deque()
 
     async def parse(self, capture: Capture) -> Page:
         """Raises PageLimitError for a page past a limit."""
