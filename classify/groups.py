@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from homepager.classify.feature_sets import Group
 from homepager.filtering.graph import DEEPEST, Indices, Pairs, SiteGraph
@@ -23,7 +22,6 @@ MENU_IN_LINKS = 30
 _LEVELS = ((0, 0), (1, DEEPEST), (-DEEPEST, -1))
 _OUT_LINKED = dict(zip(MERGED["GO"], _LEVELS, strict=True))
 _IN_LINKING = dict(zip(MERGED["GI"], _LEVELS, strict=True))
-_EDGES_AT_ONCE = 2**20
 
 
 def members(graph: SiteGraph, group: Group) -> Pairs:
@@ -42,14 +40,6 @@ def members_of(pairs: Pairs, pages: Indices) -> Pairs:
     return positions, others[(last - np.cumsum(sizes))[positions] + np.arange(len(positions))]
 
 
-def tally(numbers: Indices, size: int) -> NDArray[np.int64]:
-    """np.bincount, without its 64-bit copy of a large site's links."""
-    counts = np.zeros(size, dtype=np.int64)
-    for start in range(0, len(numbers), _EDGES_AT_ONCE):
-        counts += np.bincount(numbers[start : start + _EDGES_AT_ONCE], minlength=size)
-    return counts
-
-
 def numbered(keys: Iterable[Hashable]) -> Indices:
     """Equal keys get equal numbers, each less than the number of keys."""
     numbers: dict[Hashable, int] = {}
@@ -57,7 +47,7 @@ def numbered(keys: Iterable[Hashable]) -> Indices:
 
 
 def without_menus(graph: SiteGraph) -> SiteGraph:
-    kept = (tally(graph.targets, graph.size) <= MENU_IN_LINKS)[graph.targets]
+    kept = (graph.in_degree <= MENU_IN_LINKS)[graph.targets]
     return replace(
         graph, sources=graph.sources[kept], targets=graph.targets[kept], levels=graph.levels[kept]
     )

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from homepager.classify.cues import cues_by_line
 from homepager.classify.feature_sets import Group
-from homepager.classify.groups import members, numbered, tally, without_menus
+from homepager.classify.groups import members, numbered, without_menus
 from homepager.classify.names import Name, first_name_in, is_sure_name, title_parts
 from homepager.classify.places import Place, place_of, shared_folder, without_language
 from homepager.classify.tokens import words
-from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph
+from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph, tally
 from homepager.filtering.page import Page
 from homepager.filtering.rough import site_wide_lines
 from homepager.filtering.site import Site
@@ -64,6 +64,10 @@ class Reading:
         self.once = lru_cache(maxsize=10 * PAGES_AT_ONCE)(self._terms)
         self._lines_of = lru_cache(maxsize=64)(lambda n: frozenset(site.pages[n].lines))
         self._groups: dict[tuple[Group, bool], Pairs] = {}
+
+    def close(self) -> None:
+        """The caches refer back to this, so the site would wait for the cycle collector."""
+        vars(self).clear()
 
     def group(self, group: Group, skips_menus: bool) -> Pairs:
         if (group, skips_menus) not in self._groups:
@@ -201,7 +205,7 @@ class Reading:
             "up": (levels < 0) & (levels != NO_LEVEL),
             "across": levels == NO_LEVEL,
         }
-        tallies = {"in-links": tally(graph.targets, graph.size)}
+        tallies = {"in-links": graph.in_degree}
         for direction, chosen in directions.items():
             tallies[f"links {direction}"] = tally(content.sources[chosen], graph.size)
             tallies[f"in-links going {direction}"] = tally(content.targets[chosen], graph.size)

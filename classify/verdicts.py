@@ -1,5 +1,7 @@
 """A site's way through the cascade to three-way verdicts."""
 
+from contextlib import closing
+
 import numpy as np
 
 from homepager.classify.context import context_table, relations_in
@@ -19,7 +21,8 @@ def classify_site(model: Model, site: Site, rough: RoughScores) -> list[Decision
     """One decision for each of `site.pages`."""
     if not site.pages:
         return []
-    scores, thresholds = score_site(model, Reading(site), rough.passed), model.aim.thresholds
+    with closing(Reading(site)) as reading:
+        scores, thresholds = score_site(model, reading, rough.passed), model.aim.thresholds
     survivors = scores.survivors(thresholds)
     kept, accepted = scores.kept(thresholds), scores.accepted(thresholds)
     ranks = _ranks(model, rough, scores).tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,10 @@ class SiteGraph:
     depth: Indices
     entry: Indices
 
+    @cached_property
+    def in_degree(self) -> NDArray[np.int64]:
+        return tally(self.targets, self.size)
+
     def out_linked(self, low: int, high: int) -> Pairs:
         """(page, neighbour) where the page links to a neighbour at a level from low to high."""
         chosen = (self.levels >= low) & (self.levels <= high)
@@ -57,6 +62,19 @@ class SiteGraph:
         return np.concatenate([p for p, _ in found]), np.concatenate([e for _, e in found])
 
 
+def stretches(count: int) -> list[slice]:
+    """Working on a stretch of links at a time spares a large site 64-bit copies of them all."""
+    return [slice(start, start + _EDGES_AT_ONCE) for start in range(0, count, _EDGES_AT_ONCE)]
+
+
+def tally(numbers: Indices, size: int) -> NDArray[np.int64]:
+    """How often each page's number occurs."""
+    counts = np.zeros(size, dtype=np.int64)
+    for part in stretches(len(numbers)):
+        counts += np.bincount(numbers[part], minlength=size)
+    return counts
+
+
 def build_graph(urls: Sequence[str], linked: Sequence[Indices]) -> SiteGraph:
     """`linked[i]` holds, sorted and distinct, the other pages that page i links to."""
     places = _places(urls)
@@ -78,8 +96,7 @@ def build_graph(urls: Sequence[str], linked: Sequence[Indices]) -> SiteGraph:
     sources = np.repeat(np.arange(len(urls), dtype=np.int32), [len(row) for row in linked])
     targets = np.concatenate([sources[:0], *linked])
     levels = np.empty(len(sources), dtype=np.int8)
-    for start in range(0, len(sources), _EDGES_AT_ONCE):
-        part = slice(start, start + _EDGES_AT_ONCE)
+    for part in stretches(len(sources)):
         here, there = directory[sources[part]], directory[targets[part]]
         on_one_path = np.maximum(here, there) <= last_below[np.minimum(here, there)]
         distance = np.clip(depth[there] - depth[here], -DEEPEST, DEEPEST)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from homepager.filtering.graph import DEEPEST, Pairs, SiteGraph
+from homepager.filtering.graph import DEEPEST, Pairs, SiteGraph, stretches, tally
 from homepager.settings.errors import HomepagerError
 
 Bits = NDArray[np.uint32]
@@ -44,7 +44,7 @@ class Pgm:
                 pages, others = graph.entries_above(self.nearest, self.farthest)
         if self.most_links is None:
             return pages, others
-        links_down = np.bincount(graph.out_linked(0, DEEPEST)[0], minlength=graph.size)
+        links_down = tally(graph.out_linked(0, DEEPEST)[0], graph.size)
         few = (links_down <= self.most_links)[pages]
         return pages[few], others[few]
 
@@ -75,5 +75,6 @@ def propagate(graph: SiteGraph, own: Bits, pgms: tuple[Pgm, ...], organisation_b
     for pgm in pgms:
         pages, neighbours = pgm.neighbours(graph)
         offered = own & np.uint32(organisation_bits) if pgm.organisation_only else own
-        np.bitwise_or.at(merged, pages, offered[neighbours])
+        for part in stretches(len(pages)):
+            np.bitwise_or.at(merged, pages[part], offered[neighbours[part]])
     return merged

@@ -101,7 +101,7 @@ def evidence(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
         ["?" in page.url for page in site.pages],
         np.minimum(graph.depth[graph.directory], 4),
         # Counts are capped, since a campus is far larger than any site in a corpus.
-        np.log10(np.minimum(1 + np.bincount(graph.targets, minlength=graph.size), 100)),
+        np.log10(np.minimum(1 + graph.in_degree, 100)),
         np.log10(np.minimum(np.bincount(graph.directory)[graph.directory], 30)),
         clues.reshape(graph.size, len(STRUCTURE) - STRUCTURE.index("own text")),
     ]

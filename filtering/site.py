@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -60,10 +61,10 @@ class Site:
 
 def build_site(name: str, pages: Iterable[Page], redirects: Mapping[str, str] = {}) -> Site:
     """`redirects` maps URLs of this site to where they were sent."""
-    strings: dict[str, str] = {}
+    seen: dict[Any, Any] = {}
     spellings: dict[str, list[Page]] = {}
     for page in pages:
-        spellings.setdefault(key_of(page.url), []).append(_sharing_strings(page, strings))
+        spellings.setdefault(key_of(page.url), []).append(_sharing(page, seen))
     chosen = {key: min(group, key=_preference) for key, group in spellings.items()}
 
     hops = {key_of(url): key_of(target) for url, target in sorted(redirects.items())}
@@ -96,13 +97,16 @@ def build_sites(pages: Iterable[Page]) -> list[Site]:
     return [build_site(name, by_site[name]) for name in sorted(by_site)]
 
 
-def _sharing_strings(page: Page, strings: dict[str, str]) -> Page:
-    """A menu then costs a large site one pointer for each page, not one string."""
-    share = strings.setdefault
+def _sharing(page: Page, seen: dict[Any, Any]) -> Page:
+    """What a template repeats then costs each page a pointer, not a copy."""
+    share = seen.setdefault
+    menu = tuple(map(share, page.menu_lines, page.menu_lines))
     return replace(
         page,
         lines=tuple(map(share, page.lines, page.lines)),
-        menu_lines=tuple(map(share, page.menu_lines, page.menu_lines)),
+        line_bits=share(page.line_bits, page.line_bits),
+        menu_lines=share(menu, menu),
+        layout=share(page.layout, page.layout),
         links=tuple(map(share, page.links, page.links)),
         anchors=tuple(map(share, page.anchors, page.anchors)),
     )

@@ -142,7 +142,7 @@ def _rows(
     graph = site.graph
     is_homepage = np.array([each.verdict != "negative" for each in final], dtype=np.bool_)
     # A homepage in the site's menu does not make every page a list of people.
-    is_listed = is_homepage & (np.bincount(graph.targets, minlength=graph.size) <= 20)
+    is_listed = is_homepage & (graph.in_degree <= 20)
     linked = np.bincount(graph.sources[is_listed[graph.targets]], minlength=graph.size).tolist()
     for n, (page, decision) in enumerate(zip(site.pages, decisions, strict=True)):
         fetched = known[address_of(page.url)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from homepager.filtering.graph import Indices, SiteGraph
+from homepager.filtering.graph import Indices, SiteGraph, stretches
 
 # A page that more pages link to is part of a menu, or a glossary.
 MUCH_LINKED = 20
@@ -16,7 +16,6 @@ CONTENTS_LINKS = 60
 # So the work per page is bounded, whatever the graph.
 LINKS_PER_TARGET = 4
 _DEEPEST = 3
-_EDGES_AT_ONCE = 2**20
 
 
 @dataclass(frozen=True)
@@ -33,19 +32,17 @@ class Links:
 
 
 def joining_links(graph: SiteGraph, is_homepage: NDArray[np.bool_]) -> Links:
-    owner = _owners(graph, is_homepage)
-    in_degree = np.zeros(graph.size, dtype=np.int64)
-    from_outside, from_homepages = in_degree.copy(), in_degree.copy()
-    for part in _parts(graph):
+    owner, in_degree = _owners(graph, is_homepage), graph.in_degree
+    from_outside, from_homepages = np.zeros_like(in_degree), np.zeros_like(in_degree)
+    for part in stretches(len(graph.sources)):
         sources, targets = graph.sources[part], graph.targets[part]
-        in_degree += np.bincount(targets, minlength=graph.size)
         from_outside += np.bincount(targets[owner[sources] != owner[targets]], minlength=graph.size)
         from_homepages += np.bincount(targets[is_homepage[sources]], minlength=graph.size)
     much_linked = in_degree > MUCH_LINKED
     shared = (from_homepages > SHARING_HOMEPAGES) | (from_outside > MUCH_LINKED)
 
     kept = [np.empty(0, dtype=np.int64)]
-    for part in _parts(graph):
+    for part in stretches(len(graph.sources)):
         sources, targets, levels = graph.sources[part], graph.targets[part], graph.levels[part]
         # The menu of a personal site is much linked too, but its homepage heads the whole of it.
         allowed = ~much_linked[targets] | (is_homepage[sources] & (levels >= 0))
@@ -74,10 +71,6 @@ def _owners(graph: SiteGraph, is_homepage: NDArray[np.bool_]) -> Indices:
     while not np.array_equal(owner, farther := owner[owner]):
         owner = farther
     return owner[graph.directory]
-
-
-def _parts(graph: SiteGraph) -> list[slice]:
-    return [slice(n, n + _EDGES_AT_ONCE) for n in range(0, len(graph.sources), _EDGES_AT_ONCE)]
 
 
 def _best_per_target(
