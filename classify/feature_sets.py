@@ -47,10 +47,6 @@ class FeatureSet(msgspec.Struct, frozen=True):
     def sources(self) -> tuple[Source, ...]:
         return tuple(dict.fromkeys(block.source for block in self.blocks))
 
-    @property
-    def reads_body(self) -> bool:
-        return not BODY_SOURCES.isdisjoint(self.sources)
-
 
 THESIS_GROUPS: dict[str, tuple[Group, ...]] = {
     "baseline": (),

@@ -1,17 +1,19 @@
-"""What is to be fetched. A site waits for a visit for as long as any of its fetches is wanted."""
+"""What is to be fetched. A site waits for its first visit, and while any fetch is wanted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from homepager.collection.freshness import Known, known_at
-from homepager.collection.ingested import forgotten_keys
 from homepager.collection.properties import raise_edition
-from homepager.collection.schema import fetches, pages, seeds, sites
-from homepager.collection.statements import AnyRow, batches, select_among, update_each, upsert
+from homepager.collection.schema import fetches, forgotten, pages, seeds, sites
+from homepager.collection.statements import AnyRow, batches, present, update_each, upsert
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP
 from homepager.filtering.urls import address_of
+
+_WANTED = {"outcome": "left", "wanted": True}
+_SEEDS = select(seeds.c.url, seeds.c.bare, seeds.c.via, seeds.c.options)
 
 
 def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool) -> None:
@@ -21,12 +23,12 @@ def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool
         raise_edition(connection, "seeds_edition")
 
 
-def typed_seeds(connection: Connection) -> list[AnyRow]:
-    return list(connection.execute(select(seeds).where(seeds.c.via.is_(None))))
+def typed_seeds(connection: Connection) -> Sequence[AnyRow]:
+    return connection.execute(_SEEDS.where(seeds.c.via.is_(None))).all()
 
 
 def followed_seeds(connection: Connection, site: str) -> list[AnyRow]:
-    query = select(seeds).where(seeds.c.site == site, seeds.c.via.is_not(None))
+    query = _SEEDS.where(seeds.c.site == site, seeds.c.via.is_not(None))
     return list(connection.execute(query))
 
 
@@ -35,22 +37,28 @@ def wanted_urls(connection: Connection, site: str) -> list[str]:
     return sorted(connection.scalars(query))
 
 
+def add_sites(connection: Connection, names: Collection[str]) -> list[str]:
+    """Returns those that are new, and now wait."""
+    met = present(connection, sites.c.name, names)
+    new = [name for name in names if name not in met]
+    upsert(connection, sites, ({"name": name, "state": "waiting"} for name in new))
+    return new
+
+
 def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
     """Wants the URLs that are not known yet. Returns the sites that are new to the collection."""
     by_address = {address_of(url): url for url in urls}
     old = known_at(connection, by_address)
     leads = [Known.of(url) for address, url in by_address.items() if address not in old]
-    barred_keys = forgotten_keys(connection) if leads else ()
-    leads = [lead for lead in leads if lead.key not in barred_keys]
+    barred = present(connection, forgotten.c.key, (lead.key for lead in leads))
+    leads = [lead for lead in leads if lead.key not in barred]
     rows = (
         {"address": k.address, "site": k.site, "key": k.key, "url": k.url} | _WANTED for k in leads
     )
     upsert(connection, fetches, rows)
     names = list(dict.fromkeys(lead.site for lead in leads))
-    met = {row.name for row in select_among(connection, select(sites.c.name), sites.c.name, names)}
-    new = [name for name in names if name not in met]
-    upsert(connection, sites, ({"name": name, "state": "waiting"} for name in new))
-    for batch in batches(met):
+    new = add_sites(connection, names)
+    for batch in batches(set(names).difference(new)):
         reopened = sites.update().where(sites.c.name.in_(batch), sites.c.state == "done")
         connection.execute(reopened.values(state="waiting"))
     return new
@@ -138,9 +146,6 @@ def note_progress(connection: Connection, requests: Mapping[str, int]) -> None:
 
 def mark_dead(connection: Connection, site: str) -> None:
     update_each(connection, sites, {site: {"state": "dead", "in_progress": 0}})
-
-
-_WANTED = {"outcome": "left", "wanted": True}
 
 
 def _want(connection: Connection, chosen: ColumnElement[bool], *, rationed: bool) -> int:

@@ -6,7 +6,17 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import JSON, ColumnElement, Connection, Dialect, Row, Select, Table, bindparam
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Dialect,
+    Row,
+    Select,
+    Table,
+    bindparam,
+    select,
+)
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
@@ -71,3 +81,8 @@ def select_among(
 ) -> Iterator[AnyRow]:
     for batch in batches(values):
         yield from connection.execute(query.where(column.in_(batch))).all()
+
+
+def present(connection: Connection, column: ColumnElement[T], values: Iterable[T]) -> set[T]:
+    """Those of the values that the column holds."""
+    return {row[0] for row in select_among(connection, select(column), column, values)}

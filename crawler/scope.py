@@ -1,9 +1,10 @@
 """Which URLs the seeds cover."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+import msgspec
 
 from homepager.filtering.urls import (
     WEB_SCHEMES,
@@ -15,14 +16,13 @@ from homepager.filtering.urls import (
 )
 
 
-@dataclass(frozen=True)
-class Seed:
+class Seed(msgspec.Struct, frozen=True, dict=True):
     url: str
     # Typed without a scheme, so that https, http and `www.` may all be tried.
     bare: bool = False
     # For a site reached by --follow-out: the host of the typed seed that led there.
     via: str | None = None
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] = {}
 
     @cached_property
     def host(self) -> str:

@@ -17,6 +17,7 @@ WEB_SCHEMES = ("http://", "https://")
 # Old archives hold pages under these too. They are never fetched.
 _SCHEMES = (*WEB_SCHEMES, "ftp://", "file://")
 
+_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 _SESSION = r"(?:jsessionid|phpsessid|aspsessionid\w*|sess(?:ion)?_?id|cfid|cftoken|oscsid|zenid)"
 _NOISE_PARAMETER = re.compile(
     rf"(?:{_SESSION}|utm_\w+|fbclid|gclid)=|(?:sid|sess|session)=[\w-]{{16}}", re.I
@@ -59,8 +60,7 @@ def _resolve_in_full(base: str, href: str) -> str | None:
 def normalise(text: str) -> str | None:
     """A URL as a person typed it, with or without its scheme."""
     text = text.strip().removeprefix("<").removesuffix(">")
-    has_scheme = re.match(r"[a-zA-Z][a-zA-Z0-9+.-]*://", text)
-    return resolve("about:blank", text if has_scheme else f"http://{text}")
+    return resolve("about:blank", text if _SCHEME.match(text) else f"http://{text}")
 
 
 def origin_of(url: str) -> str:

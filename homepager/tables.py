@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from homepager.filtering.text import decode
 from homepager.filtering.urls import normalise, site_of
 from homepager.settings import limits
@@ -14,12 +16,12 @@ from homepager.settings.errors import HomepagerError
 _DELIMITERS = "\t;,|"
 _HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z][a-z0-9-]+|\d+)(?::\d+)?|localhost(?::\d+)?|\[.+")
 _NUMBER = re.compile(r"[\d.,:/ -]+")
+_NOT_CONTENT = re.compile(r"\s+#.*|[\ufeff\u200b\x1a]")
 _URL_HEADINGS = ("url", "urls", "seed", "seeds", "domain", "domains", "homepage", "website")
 _MOST_LINES_NAMED = 5
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(msgspec.Struct, frozen=True, gc=False):
     line: int
     cells: tuple[str, ...]
 
@@ -94,7 +96,7 @@ def _read_rows(path: Path) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            tidied = tuple(re.sub(r"\s+#.*|[\ufeff\u200b\x1a]", "", c).strip() for c in cells)
+            tidied = tuple(_NOT_CONTENT.sub("", cell).strip() for cell in cells)
             if any("\n" in cell and typed_url(cell.split()[0]) for cell in tidied):
                 raise csv.Error("a quotation mark is never closed")
             if any(tidied):

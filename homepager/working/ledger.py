@@ -1,18 +1,19 @@
 """The collection as the crawler sees it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import starmap
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from homepager.collection import planning
 from homepager.collection.freshness import Known, known_on_site
 from homepager.collection.properties import read_property
 from homepager.collection.sites import forgotten_on_site
-from homepager.collection.statements import AnyRow
 from homepager.crawler.plan import Plan, Previous
 from homepager.crawler.scope import Scope, Seed
-from homepager.filtering.urls import key_of, origin_of, site_of, target_of
+from homepager.filtering.urls import address_of, key_of, origin_of, site_of, target_of
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
 from homepager.workspace import Workspace
@@ -27,13 +28,14 @@ class CollectionLedger:
     def plan(self, site: str) -> Plan:
         with self._database.reading() as connection:
             scope = self._current_scope(connection)
-            seeds = scope.seeds_of(site) + list(
-                map(_seed, planning.followed_seeds(connection, site))
-            )
+            followed = starmap(Seed, planning.followed_seeds(connection, site))
+            seeds = [*scope.seeds_of(site), *followed]
             known = known_on_site(connection, site)
             barred = forgotten_on_site(connection, site)
             rationed = planning.is_rationed(connection, site)
         wanted = [each.url for each in known if each.wanted]
+        # Last, so that a seed's spelling wins over that of a link from another site.
+        wanted += [url for url in _untried_starts(site, seeds, known) if key_of(url) not in barred]
         is_first_visit = all(each.checked_at is None for each in known)
         if is_first_visit:
             wanted += [url for url in _unlinked_root(wanted, seeds) if key_of(url) not in barred]
@@ -87,7 +89,7 @@ class CollectionLedger:
     def _current_scope(self, connection: Connection) -> Scope:
         edition = read_property(connection, "seeds_edition")
         if edition != self._edition:
-            self._scope = Scope(map(_seed, planning.typed_seeds(connection)))
+            self._scope = Scope(starmap(Seed, planning.typed_seeds(connection)))
             self._edition = edition
         return self._scope
 
@@ -99,19 +101,20 @@ class CollectionLedger:
         return options
 
 
-def seed_row(seed: Seed) -> dict[str, object]:
-    fields = {"url": seed.url, "bare": seed.bare, "via": seed.via, "options": seed.options}
-    return fields | {"site": site_of(seed.url)}
-
-
-def _seed(row: AnyRow) -> Seed:
-    return Seed(row.url, row.bare, row.via, row.options)
+def seed_row(seed: Seed) -> dict[str, Any]:
+    return asdict(seed) | {"site": site_of(seed.url)}
 
 
 def _previous(known: Known) -> Previous | None:
     if not known.segment:
         return None
     return Previous(known.text_hash or "", known.etag, known.last_modified)
+
+
+def _untried_starts(site: str, seeds: Sequence[Seed], known: Sequence[Known]) -> list[str]:
+    tried = {each.address for each in known if each.checked_at or not each.wanted}
+    starts = (url for seed in seeds if site_of(seed.url) == site for url in seed.starts())
+    return [url for url in starts if address_of(url) not in tried]
 
 
 def _unlinked_root(wanted: Sequence[str], seeds: Sequence[Seed]) -> list[str]:

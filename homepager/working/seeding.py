@@ -48,12 +48,14 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
                 k for k in known_on_site(connection, site) if k.segment and scope.covers(k.url)
             )
             planning.want_in_full(connection, [known.address for known in covered])
-        rows = [
-            seed_row(seed) | {"options": {**before.get(seed.url, {}), **seed.options}}
-            for seed in seeds
-        ]
+        rows = list(map(seed_row, seeds))
+        for row in rows if before else ():
+            row["options"] = {**before.get(row["url"], {}), **row["options"]}
         planning.add_seeds(connection, rows, typed=True)
-        planning.add_leads(connection, (url for seed in seeds for url in seed.starts()))
+        # A new site's plan finds its starts by itself, which spares a long list as many rows.
+        unmet = set(planning.add_sites(connection, dict.fromkeys(row["site"] for row in rows)))
+        met = (seed for seed, row in zip(seeds, rows, strict=True) if row["site"] not in unmet)
+        planning.add_leads(connection, (url for seed in met for url in seed.starts()))
         if workspace.options.site.get("follow_out"):
             ledger = CollectionLedger(workspace)
             for site in visited:
