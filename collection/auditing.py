@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, case, func, or_, select
 
-from homepager.collection.certificates import current_edition, last_judgment_id
 from homepager.collection.judgments import skipped_keys
+from homepager.collection.marks import current_edition, last_judgment_id
 from homepager.collection.schema import audit_pages, audits, pages
 from homepager.collection.statements import AnyRow, batches, select_among, upsert
 

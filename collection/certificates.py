@@ -4,13 +4,17 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, func, select
 
-from homepager.collection.properties import read_property
-from homepager.collection.schema import audits, judgments
-from homepager.collection.statements import AnyRow
+from homepager.collection.glancing import Reader
 
 SCOPE = "Recall is relative to the pages crawled: a homepage that was never fetched is not counted."
+
+_LATEST = """
+    SELECT CAST(certificate AS TEXT),
+        edition = coalesce((SELECT value FROM meta WHERE name = 'edition'), '0'),
+        counted_to >= coalesce((SELECT max(id) FROM judgments), 0)
+    FROM audits ORDER BY number DESC LIMIT 1
+"""
 
 
 class Stratum(msgspec.Struct, frozen=True):
@@ -56,31 +60,17 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
     strata: list[Stratum]
 
 
-def latest_audit(connection: Connection) -> AnyRow | None:
-    return connection.execute(select(audits).order_by(audits.c.number.desc()).limit(1)).first()
+def read_certificate(reader: Reader) -> Certificate | None:
+    for text, is_current, is_counted in list(reader.exec_driver_sql(_LATEST)):
+        stored = msgspec.json.decode(text, type=Certificate)
+        # A judgment that is yet to be counted may overrule one that the bounds rest on.
+        holds = bool(is_current and is_counted)
+        return replace(stored, stale=not is_current, certified=stored.certified and holds)
+    return None
 
 
-def current_edition(connection: Connection) -> str:
-    return read_property(connection, "edition") or "0"
-
-
-def last_judgment_id(connection: Connection) -> int:
-    return connection.scalar(select(func.max(judgments.c.id))) or 0
-
-
-def read_certificate(connection: Connection) -> Certificate | None:
-    audit = latest_audit(connection)
-    if audit is None:
-        return None
-    stored = msgspec.convert(audit.certificate, Certificate)
-    stale = audit.edition != current_edition(connection)
-    # A judgment that is yet to be counted may overrule one that the bounds rest on.
-    holds = not stale and audit.counted_to >= last_judgment_id(connection)
-    return replace(stored, stale=stale, certified=stored.certified and holds)
-
-
-def quality_of(connection: Connection) -> dict[str, Any] | None:
+def quality_of(reader: Reader) -> dict[str, Any] | None:
     """None if there has been no audit."""
-    certificate = read_certificate(connection)
+    certificate = read_certificate(reader)
     names = ("certified", "stale", "precision_low", "recall_low", "judged")
     return {name: getattr(certificate, name) for name in names} if certificate else None

@@ -9,10 +9,8 @@ from typing import Any
 import msgspec
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
 
-from homepager.collection.schema import REVISION
+from homepager.collection.layout import FILE_NAME, REVISION
 from homepager.settings.errors import HomepagerError, OutageError
-
-FILE_NAME = "collection.sqlite"
 
 _WRITER_LOCK = 7_046_370
 _TRY_LOCK = text(f"SELECT pg_try_advisory_xact_lock({_WRITER_LOCK})")

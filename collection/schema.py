@@ -1,4 +1,4 @@
-"""The collection's tables. A change here needs a migration and a new REVISION."""
+"""The collection's tables. A change here needs a migration and a new REVISION in layout.py."""
 
 from typing import Any
 
@@ -17,8 +17,6 @@ from sqlalchemy import (
     Text,
     text,
 )
-
-REVISION = "0003"
 
 # Byte order on both engines, so that both export in the same order.
 Name = Text().with_variant(Text(collation="C"), "postgresql")

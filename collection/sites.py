@@ -8,16 +8,19 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from homepager.collection.freshness import Known, known_on_site, write_known
 from homepager.collection.people import NamesAgree, link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
 from homepager.collection.settling import VERDICT_OF, latest_judgments, settle
-from homepager.collection.statements import batches, update_each, upsert
+from homepager.collection.statements import batches, select_among, update_each, upsert
+from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
 from homepager.filtering.fetch import NOT_HTML, PAGE_CAP, TRAP, Stored
 from homepager.filtering.urls import key_of, site_of
+
+_COUNTS = select(text(SITE_COLUMNS)).select_from(sites)
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,14 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
     }
     known, barred = known_on_site(connection, name), forgotten_on_site(connection, name)
     return Snapshot(name, site.version, site.model, site.rationed, known, judged, barred)
+
+
+def counts_among(connection: Connection, names: Iterable[str]) -> list[SiteCounts]:
+    return list(map(counts_from, select_among(connection, _COUNTS, sites.c.name, names)))
+
+
+def counts_of(connection: Connection, name: str) -> SiteCounts:
+    return counts_among(connection, [name])[0]
 
 
 def forgotten_on_site(connection: Connection, name: str) -> frozenset[str]:

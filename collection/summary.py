@@ -1,15 +1,12 @@
 """What `status` shows. It reads one row for each site, and none for a page."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, func, select
 
-from homepager.collection.properties import read_property
-from homepager.collection.schema import sites
-from homepager.collection.statements import AnyRow, select_among
+from homepager.collection.glancing import Reader, value_of
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -52,63 +49,60 @@ class Summary(msgspec.Struct, frozen=True):
 COUNTED = SiteCounts.__struct_fields__[3:11]
 STATES = ("waiting", "crawling", "done", "dead")
 
-_COUNTS = select(sites.c.name, sites.c.state, sites.c.in_progress).add_columns(
-    *(sites.c[name] for name in SiteCounts.__struct_fields__[3:])
+# What `counts_from` takes.
+SITE_COLUMNS = ", ".join(
+    ["name, state, in_progress", *COUNTED, "cut_short, CAST(problems AS TEXT)"]
 )
 
+_MODEL = "SELECT value FROM meta WHERE name = 'model'"
 
-def read_summary(connection: Connection, most_sites: int | None = None) -> Summary:
+
+def read_summary(reader: Reader, most_sites: int | None = None) -> Summary:
     """With `most_sites`: dead sites, then those in progress, then those with most homepages."""
-    is_crawling = sites.c.in_progress > 0
-    states = dict.fromkeys(STATES, 0)
-    grouped = select(sites.c.state, is_crawling, func.count()).group_by(sites.c.state, is_crawling)
-    for state, crawling, count in connection.execute(grouped):
-        states[_state(state, crawling)] += count
-    sums = connection.execute(select(*(func.sum(sites.c[name]) for name in COUNTED))).one()
-    quality: dict[str, Any] = json.loads(read_property(connection, "estimate") or "{}")
-    first = (sites.c.state == "dead").desc(), is_crawling.desc(), sites.c.positive.desc()
-    query = _COUNTS.order_by(*(() if most_sites is None else first), sites.c.name).limit(most_sites)
+    states, totals = dict.fromkeys(STATES, 0), dict.fromkeys(COUNTED, 0)
+    sums = ", ".join(f"sum({name})" for name in COUNTED)
+    grouped = f"SELECT state, in_progress > 0, count(*), {sums} FROM sites GROUP BY 1, 2"
+    for state, has_requests, count, *parts in reader.exec_driver_sql(grouped):
+        states[_state(state, has_requests)] += count
+        for name, part in zip(COUNTED, parts, strict=True):
+            totals[name] += part
+    estimate = value_of(reader, "SELECT value FROM meta WHERE name = 'estimate'")
+    quality: dict[str, Any] = json.loads(estimate or "{}")
+    first = "state = 'dead' DESC, in_progress > 0 DESC, positive DESC, "
     return Summary(
         states,
-        {name: int(total or 0) for name, total in zip(COUNTED, sums, strict=True)},
-        read_property(connection, "model"),
-        count_stale(connection),
+        totals,
+        value_of(reader, _MODEL),
+        count_stale(reader),
         quality.get("target"),
         quality.get("estimated"),
-        [_counts(row) for row in connection.execute(query)],
+        _sites(reader, f"ORDER BY {'' if most_sites is None else first}name", most_sites),
     )
 
 
-def count_stale(connection: Connection) -> int:
-    is_stale = sites.c.model.is_distinct_from(read_property(connection, "model"))
-    return connection.scalar(select(func.count()).where(sites.c.version > 0, is_stale)) or 0
+def count_stale(reader: Reader) -> int:
+    is_stale = f"version > 0 AND coalesce(model, '') <> coalesce(({_MODEL}), '')"
+    return int(value_of(reader, f"SELECT count(*) FROM sites WHERE {is_stale}"))
 
 
-def counts_among(connection: Connection, names: Iterable[str]) -> list[SiteCounts]:
-    return list(map(_counts, select_among(connection, _COUNTS, sites.c.name, names)))
-
-
-def counts_of(connection: Connection, name: str) -> SiteCounts:
-    return _counts(connection.execute(_COUNTS.where(sites.c.name == name)).one())
-
-
-def troubled_sites(connection: Connection, most: int | None) -> Iterator[SiteCounts]:
+def troubled_sites(reader: Reader, most: int | None) -> list[SiteCounts]:
     """Sites that gave no page come first."""
-    order = sites.c.pages > 0, (sites.c.failed + sites.c.skipped).desc(), sites.c.name
-    query = _COUNTS.where(sites.c.problems.is_not(None)).order_by(*order).limit(most)
-    return map(_counts, connection.execute(query))
+    order = "pages > 0, failed + skipped DESC, name"
+    return _sites(reader, f"WHERE problems IS NOT NULL ORDER BY {order}", most)
+
+
+def counts_from(row: Sequence[Any]) -> SiteCounts:
+    name, state, *counts, problems = row
+    listed = [Problem(*each) for each in json.loads(problems or "[]")]
+    values: list[Any] = [name, _state(state, counts[0]), *counts, listed]
+    return SiteCounts(*values)
+
+
+def _sites(reader: Reader, clauses: str, most: int | None) -> list[SiteCounts]:
+    limit = "" if most is None else f"LIMIT {most:d}"
+    rows = reader.exec_driver_sql(f"SELECT {SITE_COLUMNS} FROM sites {clauses} {limit}")
+    return list(map(counts_from, rows))
 
 
 def _state(stored: str, has_requests: bool) -> str:
     return "crawling" if stored == "waiting" and has_requests else stored
-
-
-def _counts(row: AnyRow) -> SiteCounts:
-    name, state, *counts, problems = row
-    values: list[Any] = [
-        name,
-        _state(state, counts[0]),
-        *counts,
-        [Problem(*each) for each in problems or ()],
-    ]
-    return SiteCounts(*values)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, select
 
 from homepager.collection.auditing import IS_JUDGED
-from homepager.collection.certificates import current_edition, latest_audit
 from homepager.collection.judgments import VERSION, skipped_keys
+from homepager.collection.marks import current_edition, latest_audit
 from homepager.collection.schema import IN_DOUBT, audit_pages, claims, pages
 from homepager.collection.statements import AnyRow, AnySelect, batches, select_among, upsert
 

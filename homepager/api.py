@@ -43,7 +43,8 @@ class Collection:
 
     def status(self) -> dict[str, Any]:
         """What `homepager status --json` prints."""
-        return status_data(self._database)
+        with self._database.reading() as connection:
+            return status_data(connection)
 
     def close(self) -> None:
         self._database.close()

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from homepager.collection.database import FILE_NAME
 from homepager.collection.judgments import judged_site_names
+from homepager.collection.layout import FILE_NAME
 from homepager.collection.sites import Snapshot, read_snapshot
 from homepager.filtering.site import Site
 from homepager.pipeline import assemble_site

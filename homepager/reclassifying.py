@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from homepager.collection.sites import Snapshot, read_snapshot, stale_sites, store_site
-from homepager.collection.summary import SiteCounts, counts_of
+from homepager.collection.sites import Snapshot, counts_of, read_snapshot, stale_sites, store_site
+from homepager.collection.summary import SiteCounts
 from homepager.pipeline import SiteResult, names_agree, process_site
 from homepager.pools import Kit, Pool, in_this_process
 from homepager.workspace import Workspace

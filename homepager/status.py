@@ -3,40 +3,40 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from homepager.collection.certificates import SCOPE, quality_of
-from homepager.collection.database import Database
+from homepager.collection.glancing import Reader
 from homepager.collection.summary import SiteCounts, Summary, read_summary, troubled_sites
 from homepager.commands.flags import DEFAULT_DIRECTORY
 from homepager.console import counted, floor_percent, say, table
 
+if TYPE_CHECKING:
+    from homepager.collection.database import Database
+
 _MOST_LISTED = 20
 
 
-def status_data(database: Database) -> dict[str, Any]:
-    with database.reading() as connection:
-        data: dict[str, Any] = msgspec.to_builtins(read_summary(connection))
-        return data | {"audit": quality_of(connection)}
+def status_data(reader: Reader) -> dict[str, Any]:
+    data: dict[str, Any] = msgspec.to_builtins(read_summary(reader))
+    return data | {"audit": quality_of(reader)}
 
 
-def status_text(database: Database, *, everything: bool) -> str:
+def status_text(reader: Reader, *, everything: bool) -> str:
     most = None if everything else _MOST_LISTED
-    with database.reading() as connection:
-        summary, audit = read_summary(connection, most), quality_of(connection)
-        troubled = list(troubled_sites(connection, most))
+    summary = read_summary(reader, most)
     parts = [
         _sites(summary),
         _funnel(summary),
-        _problems(troubled, most),
-        "\n".join(_quality(summary, audit)),
+        _problems(troubled_sites(reader, most), most),
+        "\n".join(_quality(summary, quality_of(reader))),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def say_closing_summary(database: Database, directory: Path, seconds: float) -> None:
+def say_closing_summary(database: "Database", directory: Path, seconds: float) -> None:
     with database.reading() as connection:
         summary = read_summary(connection, 0)
     totals = summary.totals

@@ -6,8 +6,8 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from homepager.collection.auditing import share_among
-from homepager.collection.certificates import latest_audit
 from homepager.collection.judgments import Answer, record_judgments
+from homepager.collection.marks import latest_audit
 from homepager.collection.statements import AnyRow
 from homepager.collection.waiting import asked_by
 from homepager.filtering.urls import key_of

@@ -16,13 +16,8 @@ from homepager.classify.audit.simulation import forecast
 from homepager.classify.model import Model
 from homepager.classify.thresholds import Target
 from homepager.collection import auditing
-from homepager.collection.certificates import (
-    Certificate,
-    Look,
-    Stratum,
-    latest_audit,
-    read_certificate,
-)
+from homepager.collection.certificates import Certificate, Look, Stratum, read_certificate
+from homepager.collection.marks import latest_audit
 from homepager.collection.statements import AnyRow
 from homepager.settings.errors import HomepagerError
 

@@ -21,17 +21,15 @@ def status(
     as_json: flags.Json = False,
 ) -> None:
     """Show progress, the funnel, failures and quality."""
-    from contextlib import closing
-
-    from homepager.collection.database import Database
+    from homepager.collection.glancing import glance
     from homepager.settings.options import load_options
     from homepager.status import status_data, status_text
 
-    with closing(Database(directory, load_options(directory, store=store).store)) as database:
-        if as_json:
-            show_json(status_data(database))
-        else:
-            show(status_text(database, everything=everything))
+    store = load_options(directory, store=store).store
+    if as_json:
+        show_json(glance(directory, store, status_data))
+    else:
+        show(glance(directory, store, lambda reader: status_text(reader, everything=everything)))
 
 
 @app.command()

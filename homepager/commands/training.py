@@ -205,7 +205,7 @@ def _evidence_table(tested: "list[Evidence]") -> str:
 def _taught(directory: Path, options: "Options") -> "Model":
     """The collection's model, improved with its judgments."""
     from homepager.classify.retraining import retrain
-    from homepager.collection.database import FILE_NAME
+    from homepager.collection.layout import FILE_NAME
     from homepager.judged import judged_in
     from homepager.workspace import Workspace
 

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from homepager.collection.database import FILE_NAME, Database
+from homepager.collection.database import Database
+from homepager.collection.layout import FILE_NAME
 from homepager.collection.rows import read_rows
 from homepager.console import say, show, table
 from homepager.crawler.scope import Seed

@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 
 from homepager.collection import waiting
 from homepager.collection.browsing import pages_at
-from homepager.collection.certificates import last_judgment_id, latest_audit
 from homepager.collection.judgments import ids_after, record_judgments, undo_judgments
+from homepager.collection.marks import last_judgment_id, latest_audit
 from homepager.collection.statements import AnyRow
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.text import one_line

@@ -10,7 +10,7 @@ from homepager.collection import planning
 from homepager.collection.database import NoCollectionError
 from homepager.collection.feed import count_events, last_cursor
 from homepager.collection.properties import read_property
-from homepager.collection.summary import counts_among
+from homepager.collection.sites import counts_among
 from homepager.console import counted, say
 from homepager.crawler.scope import Seed
 from homepager.filtering.urls import site_of

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from homepager.collection.freshness import Known, revise
 from homepager.collection.planning import add_leads
-from homepager.collection.sites import Snapshot, end_visit, read_snapshot, store_site
-from homepager.collection.summary import SiteCounts, counts_of
+from homepager.collection.sites import Snapshot, counts_of, end_visit, read_snapshot, store_site
+from homepager.collection.summary import SiteCounts
 from homepager.crawler.journal import read_steps
 from homepager.crawler.state import Claim, CrawlState, LostClaimError
 from homepager.filtering.urls import address_of, key_of

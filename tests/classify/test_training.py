@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +17,7 @@ from homepager.classify.reading import Reading
 from homepager.classify.sample import Sample
 from homepager.classify.training import train_model
 from homepager.classify.tuning import design
+from homepager.filtering.rough import rough_scores
 from homepager.settings.errors import HomepagerError
 from homepager.settings.profile import KeywordList, Profile
 from tests.classify.invented import HOSTS, PROFILE, RECIPE, labelled, model, sample
@@ -108,3 +111,15 @@ def test_keywords_are_tested_and_missing_ones_proposed():
     proposed = {each.keyword for each in report.proposed}
     assert "phd" in proposed
     assert not proposed & {"interests", "homework"}
+
+
+def test_a_classified_site_is_freed_without_the_cycle_collector():
+    trained, site = model(), replace(labelled("new.example").site)
+    remains = weakref.ref(site)
+    gc.disable()
+    try:
+        verdicts.classify_site(trained, site, rough_scores(site, trained.rough, PROFILE))
+        del site
+        assert remains() is None
+    finally:
+        gc.enable()

@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import asdict
 
 import pyarrow.parquet
@@ -10,6 +12,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 import homepager
+from homepager.collection.layout import FILE_NAME
 from tests.archives import on_host, write_warc
 from tests.cli import exported, refuse, succeed
 
@@ -113,3 +116,19 @@ def test_the_python_api_agrees_with_the_commands(ingested, tmp_path):
     with pytest.raises(homepager.HomepagerError, match="no collection"):
         homepager.Collection(tmp_path / "none")
     assert not (tmp_path / "none").exists()
+
+
+def test_status_does_not_load_sqlalchemy_and_equals_the_api_s(ingested):
+    result = succeed("status", "--json", "-d", ingested, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "sqlite3" in result.stderr
+    assert "sqlalchemy" not in result.stderr
+    with homepager.Collection(ingested) as collection:
+        assert json.loads(result.stdout) == collection.status()
+
+
+def test_status_explains_a_newer_or_damaged_collection(own_copy):
+    with closing(sqlite3.connect(own_copy / FILE_NAME)) as file, file:
+        file.execute("UPDATE alembic_version SET version_num = '9999'")
+    assert "newer homepager" in refuse("status", "-d", own_copy)
+    (own_copy / FILE_NAME).write_text("notes " * 100)
+    assert "not a sound collection" in refuse("status", "-d", own_copy)

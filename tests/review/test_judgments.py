@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from homepager.collection import waiting
-from homepager.collection.certificates import last_judgment_id
 from homepager.collection.judgments import ids_after, record_judgments, undo_judgments
+from homepager.collection.marks import last_judgment_id
 from homepager.collection.rows import read_rows
 from homepager.collection.schema import judgments, pages
 from homepager.review.sheets import import_sheet, read_sheet
