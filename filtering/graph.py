@@ -1,6 +1,7 @@
 """A site's links and directory tree as arrays. Pages are numbered as in `Site.pages`."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -75,8 +76,8 @@ def tally(numbers: Indices, size: int) -> NDArray[np.int64]:
     return counts
 
 
-def build_graph(urls: Sequence[str], linked: Sequence[Indices]) -> SiteGraph:
-    """`linked[i]` holds, sorted and distinct, the other pages that page i links to."""
+def build_graph(urls: Sequence[str], linked: Iterable[list[int]]) -> SiteGraph:
+    """`linked` gives for each page, sorted and distinct, the other pages that it links to."""
     places = _places(urls)
     # Sorted paths are a pre-order walk: a subtree is a run of consecutive numbers.
     paths = sorted({()} | {path[:n] for path, _ in places for n in range(1, len(path) + 1)})
@@ -93,8 +94,12 @@ def build_graph(urls: Sequence[str], linked: Sequence[Indices]) -> SiteGraph:
     for _, page in sorted(ranked, reverse=True):
         entry[directory[page]] = page
 
-    sources = np.repeat(np.arange(len(urls), dtype=np.int32), [len(row) for row in linked])
-    targets = np.concatenate([sources[:0], *linked])
+    joined, counts = array("i"), []
+    for row in linked:
+        joined.fromlist(row)
+        counts.append(len(row))
+    sources = np.repeat(np.arange(len(urls), dtype=np.int32), counts)
+    targets = np.frombuffer(joined, dtype=np.int32)
     levels = np.empty(len(sources), dtype=np.int8)
     for part in stretches(len(sources)):
         here, there = directory[sources[part]], directory[targets[part]]

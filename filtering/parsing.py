@@ -105,7 +105,8 @@ def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "")
 
 def _check_nesting(html: str) -> None:
     """Lexbor's time grows with the square of the depth, so the depth is estimated first."""
-    if len(html) <= 3 * limits.NESTING or html.count("<") - html.count("</") <= limits.NESTING:
+    marks = html.count("<") if len(html) > 3 * limits.NESTING else 0
+    if marks <= limits.NESTING or marks - html.count("</") <= limits.NESTING:
         return
     depth = 0
     open_tags: dict[str, int] = {}
@@ -130,8 +131,10 @@ def _text_of(node: LexborNode) -> str:
 
 
 def _pieces(text: str) -> tuple[str, ...]:
-    pieces = filter(None, map(str.strip, " ".join(text.split()).split(_BREAK)))
-    return tuple([piece if piece.isascii() else _tidy(piece) for piece in pieces])
+    pieces = filter(None, map(str.strip, text.split(_BREAK)))
+    return tuple(
+        [p if p.isascii() and p.isprintable() and "  " not in p else _tidy(p) for p in pieces]
+    )
 
 
 def _shows_nothing(lines: Iterable[str]) -> bool:

@@ -86,7 +86,7 @@ def site_wide_lines(site: Site) -> frozenset[str]:
 
 def evidence(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
     """A row for each page: the lists' bits in each of PLACES, then STRUCTURE."""
-    graph, site_wide = site.graph, site_wide_lines(site)
+    site_wide, graph = site_wide_lines(site), site.graph
     found = np.array([_keywords(page, site_wide) for page in site.pages], dtype=np.uint32)
     text, short, title, anywhere = found.reshape(-1, 4).T
     group = propagate(graph, text | title, parse_pgms(pgm), profile.organisation_bits)

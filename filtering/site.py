@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from homepager.filtering.graph import SiteGraph, build_graph
@@ -42,16 +41,17 @@ class Site:
     @cached_property
     def graph(self) -> SiteGraph:
         number_of = self.number_of.__getitem__
-        linked = [
-            np.array(sorted(set(map(number_of, page.links)) - {-1, number}), dtype=np.int32)
+        linked = (
+            sorted(set(map(number_of, page.links)) - {-1, number})
             for number, page in enumerate(self.pages)
-        ]
+        )
         return build_graph([page.url for page in self.pages], linked)
 
     @cached_property
     def line_counts(self) -> Counter[str]:
-        """On how many pages each line stands."""
-        return Counter(chain.from_iterable(set(page.lines) for page in self.pages))
+        """On how many pages each repeated line stands."""
+        counts = Counter(chain.from_iterable(set(page.lines) for page in self.pages))
+        return Counter({line: count for line, count in counts.items() if count > 1})
 
     @cached_property
     def link_counts(self) -> Counter[str]:

@@ -30,7 +30,7 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _INDEX_FILE = re.compile(r"/(?:index\.(?:s?html?|php)|default\.(?:html?|aspx?))$", re.I)
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def resolve(base: str, href: str) -> str | None:
     """The URL that a browser would follow, or None if it cannot be a page's."""
     if (plain := _PLAIN_LINK.fullmatch(href)) and (top := resolve(base, plain[1])):
@@ -93,7 +93,7 @@ def address_of(url: str) -> str:
     return url.split("/", 2)[2] if target == "/" else site_of(url) + target
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**14)
 def key_of(url: str) -> str:
     path, _, query = target_of(url).partition("?")
     page = site_of(url) + _INDEX_FILE.sub("", path).rstrip("/")

@@ -14,7 +14,7 @@ PAGES = st.integers(0, len(URLS) - 1)
 
 def graph_of(urls, edges):
     rows = [sorted(t for s, t in edges if s == page != t) for page in range(len(urls))]
-    return build_graph(urls, [np.array(row, dtype=np.int32) for row in rows])
+    return build_graph(urls, rows)
 
 
 @settings(derandomize=True, deadline=None)

@@ -62,7 +62,7 @@ def test_propagation_agrees_with_the_plain_version(pages, specs, random):
                 expected[page] |= own[other] & (ORGANISATION if pgm.organisation_only else -1)
 
     urls = ["/".join(["http://a.test", *folder, name]) for folder, name in pages]
-    linked = [np.array(sorted(b for a, b in links if a == n), dtype=np.int32) for n in numbers]
+    linked = [sorted(b for a, b in links if a == n) for n in numbers]
     merged = propagate(build_graph(urls, linked), np.array(own, np.uint32), pgms, ORGANISATION)
     assert merged.tolist() == expected
 
