@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, select
 
 from homepager.collection.schema import fetches, segments
-from homepager.collection.statements import select_among, upsert
+from homepager.collection.statements import ON_SITE, rows_of_site, select_among, upsert
 from homepager.filtering.fetch import Fetch, Stored
 from homepager.filtering.urls import address_of, key_of, site_of
 
@@ -50,6 +50,7 @@ class Known(msgspec.Struct, frozen=True, gc=False):
 
 
 _COLUMNS = select(*(fetches.c[name] for name in Known.__struct_fields__))
+_OF_SITE = _COLUMNS.where(fetches.c.site == ON_SITE)
 _NO_PAGE = dict.fromkeys(("segment", "start", "length", "etag", "last_modified", "text_hash"))
 
 
@@ -102,7 +103,7 @@ def without_page(known: Known, outcome: str, reason: str) -> Known:
 
 
 def known_on_site(connection: Connection, site: str) -> list[Known]:
-    return [Known(*row) for row in connection.execute(_COLUMNS.where(fetches.c.site == site))]
+    return [Known(*row) for row in rows_of_site(connection, _OF_SITE, site)]
 
 
 def known_at(connection: Connection, addresses: Iterable[str]) -> dict[str, Known]:

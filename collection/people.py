@@ -8,7 +8,14 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from homepager.collection.schema import clues, pages
-from homepager.collection.statements import AnyRow, select_among, update_each, upsert
+from homepager.collection.statements import (
+    ON_SITE,
+    AnyRow,
+    rows_of_site,
+    select_among,
+    update_each,
+    upsert,
+)
 from homepager.filtering.urls import key_of
 
 PersonFields = Mapping[str, Any]
@@ -18,17 +25,21 @@ NamesAgree = Callable[[PersonFields, PersonFields], bool | None]
 _ROWS = select(pages.c.key, pages.c.site, pages.c.url, pages.c.spellings, pages.c.gone).add_columns(
     pages.c.person, pages.c.person_id
 )
+_DESCRIBED = _ROWS.where(
+    pages.c.site == ON_SITE, pages.c.person.is_not(None) | pages.c.person_id.is_not(None)
+)
+_CLEAR_CLUES = clues.delete().where(clues.c.site == ON_SITE)
+_CLUE_KEYS, _PAGE_KEYS = select(clues.c.key), select(pages.c.key)
 # A clue that so many pages share belongs to a template, not to a person.
 _MOST_SHARING = 12
 
 
 def link_people(connection: Connection, site: str, agree: NamesAgree) -> None:
     """Renews the ids of a site's people, and of those they are or were tied to."""
-    described = pages.c.person.is_not(None) | pages.c.person_id.is_not(None)
-    rows = {r.key: r for r in connection.execute(_ROWS.where(pages.c.site == site, described))}
+    rows = {row.key: row for row in rows_of_site(connection, _DESCRIBED, site)}
     if not rows:
         return
-    connection.execute(clues.delete().where(clues.c.site == site))
+    connection.execute(_CLEAR_CLUES, {ON_SITE.key: site})
     new_clues = (
         {"key": row.key, "site": site, "clue": clue, "own": own}
         for row in rows.values()
@@ -56,10 +67,8 @@ def _load_tied(connection: Connection, rows: dict[str, AnyRow]) -> None:
     while fresh:
         wanted = {clue for row in fresh for clue in _clues_of(row)}
         former = {row.person_id for row in fresh if row.person_id}
-        keys = {r.key for r in select_among(connection, select(clues.c.key), clues.c.clue, wanted)}
-        keys |= {
-            r.key for r in select_among(connection, select(pages.c.key), pages.c.person_id, former)
-        }
+        keys = {r.key for r in select_among(connection, _CLUE_KEYS, clues.c.clue, wanted)}
+        keys |= {r.key for r in select_among(connection, _PAGE_KEYS, pages.c.person_id, former)}
         fresh = list(select_among(connection, _ROWS, pages.c.key, keys - rows.keys()))
         rows.update({row.key: row for row in fresh})
 

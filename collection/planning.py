@@ -8,12 +8,23 @@ from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 from homepager.collection.freshness import Known, known_at
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import fetches, forgotten, pages, seeds, sites
-from homepager.collection.statements import AnyRow, batches, present, update_each, upsert
+from homepager.collection.statements import (
+    ON_SITE,
+    AnyRow,
+    batches,
+    present,
+    rows_of_site,
+    update_each,
+    upsert,
+)
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP
 from homepager.filtering.urls import address_of
 
 _WANTED = {"outcome": "left", "wanted": True}
 _SEEDS = select(seeds.c.url, seeds.c.bare, seeds.c.via, seeds.c.options)
+_FOLLOWED = _SEEDS.where(seeds.c.site == ON_SITE, seeds.c.via.is_not(None))
+_WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
+_RATIONED = select(sites.c.name).where(sites.c.name == ON_SITE, sites.c.rationed)
 
 
 def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool) -> None:
@@ -27,14 +38,12 @@ def typed_seeds(connection: Connection) -> Sequence[AnyRow]:
     return connection.execute(_SEEDS.where(seeds.c.via.is_(None))).all()
 
 
-def followed_seeds(connection: Connection, site: str) -> list[AnyRow]:
-    query = _SEEDS.where(seeds.c.site == site, seeds.c.via.is_not(None))
-    return list(connection.execute(query))
+def followed_seeds(connection: Connection, site: str) -> Sequence[AnyRow]:
+    return rows_of_site(connection, _FOLLOWED, site)
 
 
 def wanted_urls(connection: Connection, site: str) -> list[str]:
-    query = select(fetches.c.url).where(fetches.c.site == site, fetches.c.wanted)
-    return sorted(connection.scalars(query))
+    return sorted(row.url for row in rows_of_site(connection, _WANTED_URLS, site))
 
 
 def add_sites(connection: Connection, names: Collection[str]) -> list[str]:
@@ -112,7 +121,7 @@ def want_in_full(connection: Connection, addresses: Iterable[str]) -> None:
 
 
 def is_rationed(connection: Connection, site: str) -> bool:
-    return bool(connection.scalar(select(sites.c.rationed).where(sites.c.name == site)))
+    return bool(rows_of_site(connection, _RATIONED, site))
 
 
 def own_sites(connection: Connection, site: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from homepager.collection.schema import meta, models
 from homepager.collection.statements import upsert
@@ -10,9 +10,11 @@ from homepager.collection.statements import upsert
 # `edition` is raised whenever the pages, or the model's verdicts on them, change.
 Property = Literal["id", "model", "estimate", "warc", "edition", "seeds_edition"]
 
+_VALUE = select(meta.c.value).where(meta.c.name == bindparam("name"))
+
 
 def read_property(connection: Connection, name: Property) -> str | None:
-    value: str | None = connection.scalar(select(meta.c.value).where(meta.c.name == name))
+    value: str | None = connection.scalar(_VALUE, {"name": name})
     return value
 
 

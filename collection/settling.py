@@ -9,11 +9,11 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
 
 from homepager.collection.feed import Change, Listing, publish
 from homepager.collection.schema import judgments, pages, sites
-from homepager.collection.statements import AnyRow, select_among, update_each
+from homepager.collection.statements import ON_SITE, AnyRow, rows_of_site, select_among, update_each
 
 VERDICT_OF = {"yes": "positive", "no": "negative"}
 _BEST_FIRST = {"positive": 0, "uncertain": 1, "negative": 2}
@@ -40,10 +40,23 @@ class _Given(msgspec.Struct, frozen=True, gc=False):
     model_decider: str
     copy_hash: str | None
     entry_key: str | None
+    is_judged: bool
 
 
 _WIDTH = len(_Given.__struct_fields__)
-_ROWS = select(*(pages.c[n] for n in _Given.__struct_fields__ + _Derived.__struct_fields__))
+_ROWS = select(
+    *pages.c[_Given.__struct_fields__[:-1]],
+    exists().where(judgments.c.key == pages.c.key),
+    *pages.c[_Derived.__struct_fields__],
+)
+_OF_SITE, _OF_OTHERS = _ROWS.where(pages.c.site == ON_SITE), _ROWS.where(pages.c.site != ON_SITE)
+_JUDGMENTS = select(judgments)
+_SITE_JUDGMENTS = _JUDGMENTS.where(judgments.c.site == ON_SITE)
+_RECOUNT = (
+    sites.update()
+    .where(sites.c.name == ON_SITE)
+    .values({name: sites.c[name] + bindparam(f"more_{name}") for name in ("positive", "uncertain")})
+)
 
 
 def settle(
@@ -60,8 +73,8 @@ def settle(
     `changed` are keys whose text is new, and `moved` maps keys that are gone to their new URLs.
     """
     given, before = _load_related(connection, set(keys), site, set(hashes))
-    foreign = [page.key for page in given.values() if page.site != site]
-    after = _derive(given, latest_judgments(connection, site, foreign))
+    judged = [page.key for page in given.values() if page.is_judged]
+    after = _derive(given, latest_judgments(connection, None, judged))
     differing = {key: asdict(after[key]) for key in given if after[key] != before[key]}
     update_each(connection, pages, differing)
 
@@ -75,19 +88,17 @@ def settle(
             counts[page.site][now or ""] += 1
     publish(connection, changes, moved)
     for name, count in counts.items():
-        totals = {
-            verdict: sites.c[verdict] + count[verdict] for verdict in ("positive", "uncertain")
-        }
-        connection.execute(sites.update().where(sites.c.name == name).values(totals))
+        more = {"more_positive": count["positive"], "more_uncertain": count["uncertain"]}
+        connection.execute(_RECOUNT, {ON_SITE.key: name, **more})
 
 
 def latest_judgments(
     connection: Connection, site: str | None, keys: Iterable[str] = ()
 ) -> dict[str, AnyRow]:
     """For each page of the site, and each of the keys, that has any."""
-    rows = list(select_among(connection, select(judgments), judgments.c.key, keys))
+    rows = list(select_among(connection, _JUDGMENTS, judgments.c.key, keys))
     if site is not None:
-        rows += connection.execute(select(judgments).where(judgments.c.site == site))
+        rows += rows_of_site(connection, _SITE_JUDGMENTS, site)
     return {row.key: row for row in sorted(rows, key=lambda row: row.id)}
 
 
@@ -98,12 +109,16 @@ def _listing(page: _Derived) -> Listing:
 def _load_related(
     connection: Connection, keys: set[str], site: str | None, hashes: set[str]
 ) -> tuple[dict[str, _Given], dict[str, _Derived]]:
+    def others(column: ColumnElement[Any], values: Iterable[str]) -> Iterable[AnyRow]:
+        return select_among(connection, _OF_OTHERS, column, values, on_site=site or "")
+
     given: dict[str, _Given] = {}
     derived: dict[str, _Derived] = {}
-    rows: list[Any] = list(connection.execute(_ROWS.where(pages.c.site == site))) if site else []
-    others = _ROWS.where(pages.c.site != site) if site else _ROWS
-    rows += select_among(connection, others, pages.c.key, keys)
-    rows += select_among(connection, others, pages.c.copy_hash, hashes)
+    rows: list[Any] = [
+        *(rows_of_site(connection, _OF_SITE, site) if site else ()),
+        *others(pages.c.key, keys),
+        *others(pages.c.copy_hash, hashes),
+    ]
     while rows := [row for row in rows if row[0] not in given]:
         found = {row[0]: _Given(*row[:_WIDTH]) for row in rows}
         given |= found
@@ -114,9 +129,9 @@ def _load_related(
         foreign = [page for page in found.values() if page.site != site]
         entries = {page.entry_key for page in foreign if page.entry_key} - given.keys()
         rows = [
-            *select_among(connection, others, pages.c.copy_hash, new_hashes),
-            *select_among(connection, others, pages.c.key, entries),
-            *select_among(connection, others, pages.c.entry_key, [page.key for page in foreign]),
+            *others(pages.c.copy_hash, new_hashes),
+            *others(pages.c.key, entries),
+            *others(pages.c.entry_key, [page.key for page in foreign]),
         ]
     return given, derived
 

@@ -8,19 +8,37 @@ from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, bindparam, func, select, text
 
 from homepager.collection.freshness import Known, known_on_site, write_known
 from homepager.collection.people import NamesAgree, link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
 from homepager.collection.settling import VERDICT_OF, latest_judgments, settle
-from homepager.collection.statements import batches, select_among, update_each, upsert
+from homepager.collection.statements import (
+    ON_SITE,
+    batches,
+    rows_of_site,
+    select_among,
+    update_each,
+    upsert,
+)
 from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
 from homepager.filtering.fetch import NOT_HTML, PAGE_CAP, TRAP, Stored
 from homepager.filtering.urls import key_of, site_of
 
 _COUNTS = select(text(SITE_COLUMNS)).select_from(sites)
+_SITE = select(sites).where(sites.c.name == ON_SITE)
+_FORGOTTEN = select(forgotten.c.key).where(forgotten.c.site == ON_SITE)
+_RAISE_VERSION = (
+    sites.update()
+    .where(sites.c.name == ON_SITE, sites.c.version == bindparam("read"))
+    .values(version=sites.c.version + 1)
+)
+_ONE_WANTED = select(fetches.c.address).where(fetches.c.site == ON_SITE, fetches.c.wanted).limit(1)
+_PRESENT_PAGES = select(*pages.c["key", "text_hash", "model_verdict", "copy_hash"]).where(
+    pages.c.site == ON_SITE, ~pages.c.gone
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +99,7 @@ class Classified:
 
 
 def read_snapshot(connection: Connection, name: str) -> Snapshot:
-    site = connection.execute(select(sites).where(sites.c.name == name)).first()
+    site = connection.execute(_SITE, {ON_SITE.key: name}).first()
     if site is None:
         return Snapshot(name, -1, None, False, [], {}, frozenset())
     judged = {
@@ -104,7 +122,7 @@ def counts_of(connection: Connection, name: str) -> SiteCounts:
 
 
 def forgotten_on_site(connection: Connection, name: str) -> frozenset[str]:
-    return frozenset(connection.scalars(select(forgotten.c.key).where(forgotten.c.site == name)))
+    return frozenset(row.key for row in rows_of_site(connection, _FORGOTTEN, name))
 
 
 def stale_sites(connection: Connection, model: str) -> list[str]:
@@ -132,10 +150,8 @@ def store_site(
 ) -> bool:
     """False, with nothing stored, if the site has been written since `snapshot` was read."""
     name = snapshot.name
-    this_site = sites.update().where(sites.c.name == name)
-    if not connection.execute(
-        this_site.where(sites.c.version == snapshot.version).values(version=snapshot.version + 1)
-    ).rowcount:
+    as_read = {ON_SITE.key: name, "read": snapshot.version}
+    if not connection.execute(_RAISE_VERSION, as_read).rowcount:
         return False
     write_known(connection, revised)
     known = list({k.address: k for k in (*snapshot.known, *revised)}.values())
@@ -145,16 +161,14 @@ def store_site(
         _store_pages(connection, snapshot, classified, redirects)
         link_people(connection, name, agree)
         summary |= _funnel(classified)
-    connection.execute(this_site.values(summary))
+    update_each(connection, sites, {name: summary})
     return True
 
 
 def end_visit(connection: Connection, name: str) -> None:
     """The site goes on waiting if others found links to it during the visit."""
-    wanted = select(fetches.c.address).where(fetches.c.site == name, fetches.c.wanted).limit(1)
-    state = (
-        {"state": "waiting"} if connection.scalar(wanted) else {"state": "done", "rationed": False}
-    )
+    is_wanted = rows_of_site(connection, _ONE_WANTED, name)
+    state = {"state": "waiting"} if is_wanted else {"state": "done", "rationed": False}
     update_each(connection, sites, {name: {**state, "in_progress": 0, "finished_at": time.time()}})
 
 
@@ -162,8 +176,7 @@ def _store_pages(
     connection: Connection, snapshot: Snapshot, classified: Classified, redirects: Mapping[str, str]
 ) -> None:
     name, rows = snapshot.name, {row.key: row for row in classified.rows}
-    query = select(pages.c.key, pages.c.text_hash, pages.c.model_verdict, pages.c.copy_hash)
-    old = {r.key: r for r in connection.execute(query.where(pages.c.site == name, ~pages.c.gone))}
+    old = {row.key: row for row in rows_of_site(connection, _PRESENT_PAGES, name)}
     upsert(
         connection,
         pages,

@@ -1,7 +1,7 @@
 """Bulk statements that read the same on SQLite and PostgreSQL."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
@@ -14,6 +14,8 @@ from sqlalchemy import (
     Row,
     Select,
     Table,
+    Text,
+    Update,
     bindparam,
     select,
 )
@@ -21,6 +23,9 @@ from sqlalchemy import (
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 AnySelect = Select[*tuple[Any, ...]]
+
+# Stands for a site's name in the statements that run for every site, which are built once.
+ON_SITE = bindparam("on_site", type_=Text)
 
 
 def batches(items: Iterable[T], size: int = 2_000) -> Iterator[list[T]]:
@@ -71,18 +76,43 @@ def update_each(
     connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]
 ) -> None:
     """Sets columns by primary key. Every change names the same columns."""
-    (primary,) = table.primary_key
     for batch in batches({"chosen": key, **values} for key, values in changes.items()):
-        connection.execute(table.update().where(primary == bindparam("chosen")), batch)
+        connection.execute(_updating(table), batch)
 
 
 def select_among(
-    connection: Connection, query: AnySelect, column: ColumnElement[Any], values: Iterable[Any]
+    connection: Connection,
+    query: AnySelect,
+    column: ColumnElement[Any],
+    values: Iterable[Any],
+    **parameters: Any,
 ) -> Iterator[AnyRow]:
+    """Building a query costs more than running it, so give a constant where speed matters."""
     for batch in batches(values):
-        yield from connection.execute(query.where(column.in_(batch))).all()
+        yield from connection.execute(_among(query, column), {"among": batch, **parameters}).all()
+
+
+def rows_of_site(connection: Connection, query: AnySelect, site: str) -> Sequence[AnyRow]:
+    """For a query that has an ON_SITE."""
+    return connection.execute(query, {ON_SITE.key: site}).all()
 
 
 def present(connection: Connection, column: ColumnElement[T], values: Iterable[T]) -> set[T]:
     """Those of the values that the column holds."""
-    return {row[0] for row in select_among(connection, select(column), column, values)}
+    return {row[0] for row in select_among(connection, _selecting(column), column, values)}
+
+
+@cache
+def _updating(table: Table) -> Update:
+    (primary,) = table.primary_key
+    return table.update().where(primary == bindparam("chosen"))
+
+
+@cache
+def _selecting(column: ColumnElement[Any]) -> AnySelect:
+    return select(column)
+
+
+@lru_cache(maxsize=128)
+def _among(query: AnySelect, column: ColumnElement[Any]) -> AnySelect:
+    return query.where(column.in_(bindparam("among", expanding=True)))

@@ -7,6 +7,7 @@ from homepager.collection.ingested import add_archive, forgotten_keys, ingested_
 from homepager.crawler.copying import Copied, copy_archive
 from homepager.inputs import Archive
 from homepager.pools import Kit, Pool
+from homepager.settings.runtime import give_memory_back
 from homepager.workspace import Workspace
 
 
@@ -42,4 +43,6 @@ def copy_archives(
 
 
 def _copy(kit: Kit, task: _Task) -> Copied:
-    return copy_archive(task.location, kit.segments, task.hosts, task.forgotten_keys)
+    copied = copy_archive(task.location, kit.segments, task.hosts, task.forgotten_keys)
+    give_memory_back(len(copied.fetches))
+    return copied

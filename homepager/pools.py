@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 from homepager.classify.model import Model, dump_model, load_model
 from homepager.crawler.segments import Segments
 from homepager.settings.errors import HomepagerError, OutageError
-from homepager.settings.runtime import give_memory_back
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -56,7 +55,7 @@ class Pool:
         running: dict[Future[R], T] = {}
         while True:
             for item in islice(waiting, 4 * self.width - len(running)):
-                running[self.executor.submit(_perform, task, self.kit, item)] = item
+                running[self.executor.submit(task, self.kit, item)] = item
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -88,12 +87,6 @@ def open_pool(model: Model, segments: Segments, cluster: str | None) -> Iterator
         for process in multiprocessing.active_children():
             process.kill()
         executor.shutdown(cancel_futures=True)
-
-
-def _perform(task: Callable[[Kit, T], R], kit: Kit, item: T) -> R:
-    result = task(kit, item)
-    give_memory_back()
-    return result
 
 
 def equip(data: bytes) -> None:

@@ -6,6 +6,7 @@ from homepager.collection.sites import Snapshot, counts_of, read_snapshot, stale
 from homepager.collection.summary import SiteCounts
 from homepager.pipeline import SiteResult, names_agree, process_site
 from homepager.pools import Kit, Pool, in_this_process
+from homepager.settings.runtime import give_memory_back
 from homepager.workspace import Workspace
 
 
@@ -39,4 +40,6 @@ def classify_stale(
 
 
 def _process(kit: Kit, snapshot: Snapshot) -> SiteResult:
-    return process_site(snapshot, kit.model, kit.segments)
+    result = process_site(snapshot, kit.model, kit.segments)
+    give_memory_back(len(snapshot.known))
+    return result

@@ -3,6 +3,9 @@
 import atexit
 import gc
 
+# After a smaller piece of work, what was freed is soon used again.
+_PAGES_WORTH_GIVING_BACK = 2_000
+
 
 def collect_garbage_seldom() -> None:
     """Our work makes many objects and few cycles, and at exit the system frees them faster."""
@@ -10,9 +13,9 @@ def collect_garbage_seldom() -> None:
     atexit.register(gc.freeze)
 
 
-def give_memory_back() -> None:
+def give_memory_back(pages: int) -> None:
     """glibc keeps what was freed, so a process would stay as large as its largest site made it."""
     import ctypes
 
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    if pages >= _PAGES_WORTH_GIVING_BACK and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)

@@ -10,6 +10,7 @@ from homepager.crawler.journal import read_steps
 from homepager.crawler.state import Claim, CrawlState, LostClaimError
 from homepager.filtering.urls import address_of, key_of
 from homepager.pipeline import names_agree, process_site
+from homepager.settings.runtime import give_memory_back
 from homepager.working.ledger import CollectionLedger
 from homepager.workspace import Workspace
 
@@ -40,6 +41,7 @@ def store_visit(
         result = process_site(
             snapshot, model, segments, found.known.values(), fresh, state.candidates(site)
         )
+        give_memory_back(len(found.known))
         if state.renew([claim]):
             raise LostClaimError
         with workspace.database.writing() as connection:
