@@ -28,6 +28,8 @@ _SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 _FREE = "SELECT site, strikes FROM sites WHERE stage = ? AND until < ? ORDER BY rowid LIMIT ?"
+# It is asked many times a second, and GROUP BY would read every site of a long seed list.
+_BACKLOG = "SELECT (SELECT count(*) FROM sites), count(*) FROM sites WHERE stage = 'classify'"
 
 
 class SqliteState:
@@ -127,8 +129,8 @@ class SqliteState:
             self._db.execute(query, (self._consumer,))
 
     def backlog(self) -> dict[Stage, int]:
-        counts = dict(self._read("SELECT stage, count(*) FROM sites GROUP BY stage"))
-        return {"crawl": counts.get("crawl", 0), "classify": counts.get("classify", 0)}
+        [(total, crawled)] = self._read(_BACKLOG)
+        return {"crawl": total - crawled, "classify": crawled}
 
     def close(self) -> None:
         with self._guarded():
