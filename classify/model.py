@@ -13,7 +13,7 @@ from homepager.classify.context import is_calibrated
 from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
 from homepager.classify.logistic import fit_logistic
 from homepager.classify.stage import Classifier, Stage, unpack
-from homepager.classify.support import require_labels, shortfall
+from homepager.classify.support import describe, require_labels, shortfall
 from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
 from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter
 from homepager.settings.errors import HomepagerError
@@ -114,7 +114,11 @@ def adapt(
     if model.untaught or (profile != model.trained_profile and rough != NO_FILTER):
         aim = replace(aim, estimate=None)
     adapted = replace(model, profile=profile, rough=rough, target=target, aim=aim)
-    require_support(adapted)
+    try:
+        require_support(adapted)
+    except HomepagerError as error:
+        advice = f"This model cannot aim at {describe(target)}: ask for less, or train your own."
+        raise HomepagerError(f"{advice} {error}") from None
     return adapted
 
 

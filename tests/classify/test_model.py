@@ -82,7 +82,7 @@ def test_a_looser_target_leaves_fewer_pages_to_people():
 
 
 def test_a_target_beyond_the_labels_is_refused():
-    with pytest.raises(HomepagerError, match="label at least 950 more positive"):
+    with pytest.raises(HomepagerError, match=r"ask for less.*label at least 950 more positive"):
         adapt(model(), precision=0.999)
 
 

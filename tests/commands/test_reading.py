@@ -1,6 +1,7 @@
 """export, status, explain, documents and the Python API."""
 
 import csv
+import gzip
 import io
 import json
 import sqlite3
@@ -50,6 +51,16 @@ def test_warc_has_each_homepage_whole(ingested):
     data = succeed("export", "-d", ingested, "--format", "warc", text=False).stdout
     urls = [record.rec_headers["WARC-Target-URI"] for record in ArchiveIterator(io.BytesIO(data))]
     assert urls == [url for row in exported("-d", ingested) for url in row["members"]]
+
+
+@pytest.mark.parametrize(("kind", "start"), [("warc", b"WARC/1.1"), ("csv", b"url,")])
+def test_a_file_is_gzipped_if_its_name_says_so(ingested, tmp_path, kind, start):
+    plain, packed = tmp_path / f"a.{kind}", tmp_path / f"a.{kind}.gz"
+    for path in (plain, packed):
+        succeed("export", "-d", ingested, "-o", path)
+    assert plain.read_bytes().startswith(start)
+    assert gzip.decompress(packed.read_bytes()) == plain.read_bytes()
+    assert "use .gz" in refuse("export", "-d", ingested, "-o", tmp_path / f"a.{kind}.zip")
 
 
 def test_crawled_text_stays_text(tmp_path):

@@ -7,9 +7,12 @@ from contextlib import suppress
 
 import pytest
 
+from homepager.crawler.frontier import Frontier
 from homepager.settings.errors import HomepagerError
 from homepager.settings.options import load_options
-from homepager.working.seeding import read_seeds
+from homepager.working.ledger import CollectionLedger
+from homepager.working.seeding import plant, read_seeds
+from homepager.workspace import Workspace
 from tests.cli import COMMAND, contents, environment, refuse, succeed
 from tests.services import free_port
 
@@ -101,3 +104,17 @@ def test_a_mistake_gets_one_sentence_and_creates_nothing(homepager, tmp_path, ar
     assert (result.returncode, list(tmp_path.iterdir())) == (2, [])
     assert cause in sentence
     assert "s3cret" not in sentence
+
+
+def test_a_link_to_a_site_that_waits_does_not_displace_its_seed(tmp_path):
+    with Workspace(tmp_path, load_options(tmp_path), create=True) as workspace:
+        plant(workspace, read_seeds(["https://a.test/physics/people/"], None, {}))
+        ledger = CollectionLedger(workspace)
+        ledger.report({}, ["http://a.test/physics/people/", "http://a.test/physics/people/b"])
+        frontier = Frontier(ledger.plan("a.test"))
+    assert {link.url for link in iter(frontier.take, None)} == {
+        "https://a.test/",
+        "https://a.test/physics/",
+        "https://a.test/physics/people/",
+        "http://a.test/physics/people/b",
+    }
