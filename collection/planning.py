@@ -1,13 +1,11 @@
 """What is to be fetched. A site waits for its first visit, and while any fetch is wanted."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from homepager.collection.freshness import Known, known_at
-from homepager.collection.properties import raise_edition
-from homepager.collection.schema import fetches, forgotten, pages, seeds, sites
+from homepager.collection.schema import fetches, forgotten, pages, sites
 from homepager.collection.statements import (
     ON_SITE,
     AnyRow,
@@ -21,37 +19,12 @@ from homepager.filtering.fetch import NEW_LINK, PAGE_CAP
 from homepager.filtering.urls import address_of
 
 _WANTED = {"outcome": "left", "wanted": True}
-_SEEDS = select(seeds.c.url, seeds.c.bare, seeds.c.via, seeds.c.options)
-_FOLLOWED = _SEEDS.where(seeds.c.site == ON_SITE, seeds.c.via.is_not(None))
 _WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
 _RATIONED = select(sites.c.name).where(sites.c.name == ON_SITE, sites.c.rationed)
 
 
-def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool) -> None:
-    """A typed seed replaces what was remembered about it; one from --follow-out does not."""
-    upsert(connection, seeds, rows, replacing=("bare", "via", "options") if typed else ())
-    if typed:
-        raise_edition(connection, "seeds_edition")
-
-
-def typed_seeds(connection: Connection) -> Sequence[AnyRow]:
-    return connection.execute(_SEEDS.where(seeds.c.via.is_(None))).all()
-
-
-def followed_seeds(connection: Connection, site: str) -> Sequence[AnyRow]:
-    return rows_of_site(connection, _FOLLOWED, site)
-
-
 def wanted_urls(connection: Connection, site: str) -> list[str]:
     return sorted(row.url for row in rows_of_site(connection, _WANTED_URLS, site))
-
-
-def add_sites(connection: Connection, names: Collection[str]) -> list[str]:
-    """Returns those that are new, and now wait."""
-    met = present(connection, sites.c.name, names)
-    new = [name for name in names if name not in met]
-    upsert(connection, sites, ({"name": name, "state": "waiting"} for name in new))
-    return new
 
 
 def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
@@ -66,8 +39,10 @@ def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
     )
     upsert(connection, fetches, rows)
     names = list(dict.fromkeys(lead.site for lead in leads))
-    new = add_sites(connection, names)
-    for batch in batches(set(names).difference(new)):
+    met = present(connection, sites.c.name, names)
+    new = [name for name in names if name not in met]
+    upsert(connection, sites, ({"name": name, "state": "waiting"} for name in new))
+    for batch in batches(met):
         reopened = sites.update().where(sites.c.name.in_(batch), sites.c.state == "done")
         connection.execute(reopened.values(state="waiting"))
     return new

@@ -50,7 +50,7 @@ def upsert(
 def _upserting(
     dialect: Dialect, table: Table, names: tuple[str, ...], replacing: tuple[str, ...]
 ) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
-    """SQLAlchemy's own handling of each row's parameters takes as long as SQLite's insert."""
+    """SQLAlchemy's own handling of each row's parameters would make an insert take 60% longer."""
     insert = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table).inline()
     if replacing:
         values = {name: insert.excluded[name] for name in replacing}
@@ -66,7 +66,9 @@ def _upserting(
     }
 
     def to_parameters(row: Mapping[str, Any]) -> Any:
-        values = {**row, **{name: encode(row[name]) for name, encode in encoders.items()}}
+        values = dict(row)
+        for name, encode in encoders.items():
+            values[name] = encode(values[name])
         return tuple(map(values.get, compiled.positiontup)) if compiled.positional else values
 
     return str(compiled), to_parameters

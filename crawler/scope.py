@@ -1,6 +1,6 @@
 """Which URLs the seeds cover."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -67,14 +67,18 @@ class Scope:
         """The seeds that cover any of a site, the nearest first."""
         found = []
         for name, is_parent in _names_above(site):
-            seeds = self._by_site.get(name, ())
-            found += [seed for seed in seeds if seed.takes_subdomains or not is_parent]
+            found += [
+                seed for seed in self._seeds_on(name) if seed.takes_subdomains or not is_parent
+            ]
         return found
 
     def covers(self, url: str) -> bool:
         return url.startswith(WEB_SCHEMES) and any(
             seed.covers_path(url) for seed in self.seeds_of(site_of(url))
         )
+
+    def _seeds_on(self, site: str) -> Sequence[Seed]:
+        return self._by_site.get(site, ())
 
 
 def _names_above(site: str) -> Iterator[tuple[str, bool]]:

@@ -1,5 +1,6 @@
 """The crawl state in a file, for one machine. state.py gives the contract."""
 
+import json
 import secrets
 import sqlite3
 import threading
@@ -52,7 +53,8 @@ class SqliteState:
 
     def submit(self, sites: Iterable[str]) -> None:
         with self._writing():
-            self._db.executemany("INSERT OR IGNORE INTO sites (site) VALUES (?)", zip(sites))
+            query = "INSERT OR IGNORE INTO sites (site) SELECT value FROM json_each(?)"
+            self._db.execute(query, (json.dumps(list(sites)),))
 
     def claim(self, stage: Stage, count: int) -> list[Claim]:
         if not self._read(_FREE, stage, time.time(), 1):

@@ -8,8 +8,10 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from homepager.collection import planning
+from homepager.collection.database import Database
 from homepager.collection.freshness import Known, known_on_site
 from homepager.collection.properties import read_property
+from homepager.collection.seeds import add_seeds, seeds_on, typed_sites
 from homepager.collection.sites import forgotten_on_site
 from homepager.crawler.plan import Plan, Previous
 from homepager.crawler.scope import Scope, Seed
@@ -17,6 +19,20 @@ from homepager.filtering.urls import address_of, key_of, origin_of, site_of, tar
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
 from homepager.workspace import Workspace
+
+
+class _StoredScope(Scope):
+    """Reads a site's seeds when they are first needed, since a list can be very long."""
+
+    def __init__(self, database: Database, sites: set[str]) -> None:
+        super().__init__(())
+        self._database, self._sites = database, sites
+
+    def _seeds_on(self, site: str) -> Sequence[Seed]:
+        if site in self._sites and site not in self._by_site:
+            with self._database.reading() as connection:
+                self._by_site[site] = list(starmap(Seed, seeds_on(connection, site, typed=True)))
+        return super()._seeds_on(site)
 
 
 class CollectionLedger:
@@ -28,7 +44,7 @@ class CollectionLedger:
     def plan(self, site: str) -> Plan:
         with self._database.reading() as connection:
             scope = self._current_scope(connection)
-            followed = starmap(Seed, planning.followed_seeds(connection, site))
+            followed = starmap(Seed, seeds_on(connection, site, typed=False))
             seeds = [*scope.seeds_of(site), *followed]
             known = known_on_site(connection, site)
             barred = forgotten_on_site(connection, site)
@@ -83,13 +99,13 @@ class CollectionLedger:
             if site_of(url) != site and not scope.covers(url)
         ]
         seeds = [Seed(url, via=typed[0].host, options=typed[0].options) for url in urls]
-        planning.add_seeds(connection, list(map(seed_row, seeds)), typed=False)
+        add_seeds(connection, list(map(seed_row, seeds)), typed=False)
         return planning.add_leads(connection, urls)
 
     def _current_scope(self, connection: Connection) -> Scope:
         edition = read_property(connection, "seeds_edition")
         if edition != self._edition:
-            self._scope = Scope(starmap(Seed, planning.typed_seeds(connection)))
+            self._scope = _StoredScope(self._database, typed_sites(connection))
             self._edition = edition
         return self._scope
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from homepager.collection import planning
 from homepager.collection.freshness import known_on_site
+from homepager.collection.seeds import add_seeded_sites, add_seeds, typed_options
 from homepager.crawler.scope import Scope, Seed
 from homepager.filtering.urls import WEB_SCHEMES
 from homepager.settings.errors import HomepagerError
@@ -35,7 +36,7 @@ def read_seeds(typed: Sequence[str], file: Path | None, options: Mapping[str, An
 def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
     """Also wants again what an earlier crawl failed to fetch."""
     with workspace.database.writing() as connection:
-        before = {row.url: row.options for row in planning.typed_seeds(connection)}
+        before = typed_options(connection)
         if not seeds and not before:
             raise no_seeds()
         planning.want_unfinished(connection)
@@ -51,13 +52,14 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
         rows = list(map(seed_row, seeds))
         for row in rows if before else ():
             row["options"] = {**before.get(row["url"], {}), **row["options"]}
-        planning.add_seeds(connection, rows, typed=True)
+        add_seeds(connection, rows, typed=True)
         # A new site's plan finds its starts by itself, which spares a long list as many rows.
-        unmet = set(planning.add_sites(connection, dict.fromkeys(row["site"] for row in rows)))
-        met = (seed for seed, row in zip(seeds, rows, strict=True) if row["site"] not in unmet)
-        planning.add_leads(connection, (url for seed in met for url in seed.starts()))
-        if workspace.options.site.get("follow_out"):
-            ledger = CollectionLedger(workspace)
+        met = add_seeded_sites(connection)
+        on_met = (seed for seed, row in zip(seeds, rows, strict=True) if row["site"] in met)
+        planning.add_leads(connection, (url for seed in on_met for url in seed.starts()))
+    if workspace.options.site.get("follow_out"):
+        ledger = CollectionLedger(workspace)
+        with workspace.database.writing() as connection:
             for site in visited:
                 ledger.follow_out(connection, site)
 
