@@ -57,4 +57,4 @@ def count_events(connection: Connection, after: int) -> dict[str, int]:
     """How many positive homepages had each kind of event."""
     query = select(events.c.kind, func.count()).group_by(events.c.kind)
     found = connection.execute(query.where(events.c.id > after, events.c.verdict == "positive"))
-    return dict.fromkeys(("new", "changed", "moved", "gone"), 0) | dict(found.tuples().all())
+    return dict.fromkeys(("new", "changed", "moved", "gone"), 0) | dict(found.all())

@@ -58,6 +58,9 @@ def revise(known: Known, fetch: Fetch) -> Known:
     """Applying a fetch twice changes nothing."""
     if fetch.at == known.checked_at:
         return known
+    if known.checked_at is None:
+        # A seed's spelling may have been requested in place of a link's.
+        known = replace(known, url=fetch.url)
     if fetch.outcome == "left":
         if known.checked_at is None:
             return replace(known, wanted=False, reason=fetch.reason)

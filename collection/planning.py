@@ -20,6 +20,7 @@ from homepager.filtering.urls import address_of
 
 _WANTED = {"outcome": "left", "wanted": True}
 _WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
+_FINISHED = select(sites.c.name).where(sites.c.name == ON_SITE, sites.c.finished_at.is_not(None))
 _RATIONED = select(sites.c.name).where(sites.c.name == ON_SITE, sites.c.rationed)
 
 
@@ -93,6 +94,10 @@ def want_in_full(connection: Connection, addresses: Iterable[str]) -> None:
         chosen = fetches.c.address.in_(batch)
         connection.execute(fetches.update().where(chosen).values(etag=None, last_modified=None))
         _want(connection, chosen, rationed=False)
+
+
+def has_finished_a_visit(connection: Connection, site: str) -> bool:
+    return bool(rows_of_site(connection, _FINISHED, site))
 
 
 def is_rationed(connection: Connection, site: str) -> bool:

@@ -71,7 +71,7 @@ sites = Table(
     "sites",
     metadata,
     Column("name", Name, primary_key=True),
-    # waiting (some of its fetches are wanted), done, or dead (it kept killing workers).
+    # waiting (newly seeded, or with wanted fetches), done, or dead (it kept killing workers).
     Column("state", Text, nullable=False, index=True),
     # Raised by each write of its pages, so that a stalled worker cannot store an older result.
     _count("version"),

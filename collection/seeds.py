@@ -33,7 +33,7 @@ def add_seeded_sites(connection: Connection) -> set[str]:
 def typed_options(connection: Connection) -> dict[str, Any]:
     """By the seed's URL."""
     query = select(seeds.c.url, seeds.c.options).where(_IS_TYPED)
-    return dict(connection.execute(query).tuples().all())
+    return dict(connection.execute(query).all())
 
 
 def typed_sites(connection: Connection) -> set[str]:

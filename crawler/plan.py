@@ -41,12 +41,12 @@ class Ledger(Protocol):
     def plan(self, site: str) -> Plan: ...
 
     def wanted(self, site: str) -> list[str]:
-        """The site's wanted URLs as of now."""
+        """The site's URLs that the collection marks as wanted, as of now."""
 
     def report(self, requests: Mapping[str, int], leads: Sequence[str]) -> list[str]:
         """Notes each visit's progress and wants the leads. Returns the sites that are new."""
 
     def waiting(self) -> list[str]:
-        """The sites that have wanted URLs."""
+        """The sites that are due a visit."""
 
     def give_up(self, site: str) -> None: ...

@@ -15,7 +15,7 @@ from homepager.collection.seeds import add_seeds, seeds_on, typed_sites
 from homepager.collection.sites import forgotten_on_site
 from homepager.crawler.plan import Plan, Previous
 from homepager.crawler.scope import Scope, Seed
-from homepager.filtering.urls import address_of, key_of, origin_of, site_of, target_of
+from homepager.filtering.urls import key_of, origin_of, site_of, target_of
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
 from homepager.workspace import Workspace
@@ -49,9 +49,10 @@ class CollectionLedger:
             known = known_on_site(connection, site)
             barred = forgotten_on_site(connection, site)
             rationed = planning.is_rationed(connection, site)
+            starts = [] if planning.has_finished_a_visit(connection, site) else _starts(site, seeds)
         wanted = [each.url for each in known if each.wanted]
         # Last, so that a seed's spelling wins over that of a link from another site.
-        wanted += [url for url in _untried_starts(site, seeds, known) if key_of(url) not in barred]
+        wanted += [url for url in starts if key_of(url) not in barred]
         is_first_visit = all(each.checked_at is None for each in known)
         if is_first_visit:
             wanted += [url for url in _unlinked_root(wanted, seeds) if key_of(url) not in barred]
@@ -127,10 +128,8 @@ def _previous(known: Known) -> Previous | None:
     return Previous(known.text_hash or "", known.etag, known.last_modified)
 
 
-def _untried_starts(site: str, seeds: Sequence[Seed], known: Sequence[Known]) -> list[str]:
-    tried = {each.address for each in known if each.checked_at or not each.wanted}
-    starts = (url for seed in seeds if site_of(seed.url) == site for url in seed.starts())
-    return [url for url in starts if address_of(url) not in tried]
+def _starts(site: str, seeds: Sequence[Seed]) -> list[str]:
+    return [url for seed in seeds if site_of(seed.url) == site for url in seed.starts()]
 
 
 def _unlinked_root(wanted: Sequence[str], seeds: Sequence[Seed]) -> list[str]:

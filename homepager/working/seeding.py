@@ -8,7 +8,7 @@ from homepager.collection import planning
 from homepager.collection.freshness import known_on_site
 from homepager.collection.seeds import add_seeded_sites, add_seeds, typed_options
 from homepager.crawler.scope import Scope, Seed
-from homepager.filtering.urls import WEB_SCHEMES
+from homepager.filtering.urls import WEB_SCHEMES, site_of
 from homepager.settings.errors import HomepagerError
 from homepager.tables import read_url_table, typed_url
 from homepager.working.ledger import CollectionLedger, seed_row
@@ -55,7 +55,7 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
         add_seeds(connection, rows, typed=True)
         # A new site's plan finds its starts by itself, which spares a long list as many rows.
         met = add_seeded_sites(connection)
-        on_met = (seed for seed, row in zip(seeds, rows, strict=True) if row["site"] in met)
+        on_met = (seed for seed in new if site_of(seed.url) in met) if met else ()
         planning.add_leads(connection, (url for seed in on_met for url in seed.starts()))
     if workspace.options.site.get("follow_out"):
         ledger = CollectionLedger(workspace)

@@ -7,14 +7,18 @@ from contextlib import suppress
 
 import pytest
 
+from homepager.collection.freshness import Known, revise
 from homepager.crawler.frontier import Frontier
+from homepager.filtering.fetch import Fetch
 from homepager.settings.errors import HomepagerError
 from homepager.settings.options import load_options
 from homepager.working.ledger import CollectionLedger
 from homepager.working.seeding import plant, read_seeds
 from homepager.workspace import Workspace
-from tests.cli import COMMAND, contents, environment, refuse, succeed
+from tests.archives import write_warc
+from tests.cli import COMMAND, Crawl, contents, environment, refuse, succeed
 from tests.services import free_port
+from tests.web import linking, profile
 
 
 def test_the_demo_works_twice_among_a_user_s_own_files(tmp_path):
@@ -118,3 +122,12 @@ def test_a_link_to_a_site_that_waits_does_not_displace_its_seed(tmp_path):
         "https://a.test/physics/people/",
         "http://a.test/physics/people/b",
     }
+    failed = revise(Known.of("http://a.test/"), Fetch("https://a.test/", "failed", 1.0))
+    assert failed.url == "https://a.test/"
+
+
+def test_a_submitted_seed_is_fetched_although_an_archive_had_it_meanwhile(tmp_path, web):
+    site = web.serve({"/": linking("/new"), "/new": profile(1)})
+    succeed("crawl", site.url, "--submit-only", "--delay", 0, "-d", tmp_path)
+    succeed("ingest", write_warc(tmp_path / "a.warc", {site.url: "<p>Old"}), "-d", tmp_path)
+    assert Crawl(tmp_path).paths(site) == {"/", "/new"}
