@@ -74,7 +74,7 @@ def settle(
     """
     given, before = _load_related(connection, set(keys), site, set(hashes))
     judged = [page.key for page in given.values() if page.is_judged]
-    after = _derive(given, latest_judgments(connection, None, judged))
+    after = _derive(given, latest_judgments(connection, judged))
     differing = {key: asdict(after[key]) for key in given if after[key] != before[key]}
     update_each(connection, pages, differing)
 
@@ -92,13 +92,16 @@ def settle(
         connection.execute(_RECOUNT, {ON_SITE.key: name, **more})
 
 
-def latest_judgments(
-    connection: Connection, site: str | None, keys: Iterable[str] = ()
-) -> dict[str, AnyRow]:
-    """For each page of the site, and each of the keys, that has any."""
-    rows = list(select_among(connection, _JUDGMENTS, judgments.c.key, keys))
-    if site is not None:
-        rows += rows_of_site(connection, _SITE_JUDGMENTS, site)
+def latest_judgments(connection: Connection, keys: Iterable[str]) -> dict[str, AnyRow]:
+    """For each of the keys that has any."""
+    return _latest(select_among(connection, _JUDGMENTS, judgments.c.key, keys))
+
+
+def latest_judgments_on(connection: Connection, site: str) -> dict[str, AnyRow]:
+    return _latest(rows_of_site(connection, _SITE_JUDGMENTS, site))
+
+
+def _latest(rows: Iterable[AnyRow]) -> dict[str, AnyRow]:
     return {row.key: row for row in sorted(rows, key=lambda row: row.id)}
 
 

@@ -14,7 +14,7 @@ from homepager.collection.freshness import Known, known_on_site, write_known
 from homepager.collection.people import NamesAgree, link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
-from homepager.collection.settling import VERDICT_OF, latest_judgments, settle
+from homepager.collection.settling import VERDICT_OF, latest_judgments, latest_judgments_on, settle
 from homepager.collection.statements import (
     ON_SITE,
     batches,
@@ -106,7 +106,7 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
         key: Judged(
             r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length), r.outdated
         )
-        for key, r in latest_judgments(connection, name).items()
+        for key, r in latest_judgments_on(connection, name).items()
         if r.answer in VERDICT_OF
     }
     known, barred = known_on_site(connection, name), forgotten_on_site(connection, name)
@@ -223,7 +223,7 @@ def _carry_judgments(connection: Connection, arrived: Mapping[str, str]) -> None
     origins: dict[str, list[str]] = defaultdict(list)
     for key, url in arrived.items():
         origins[key_of(url)].append(key)
-    judged = latest_judgments(connection, None, [*arrived, *origins])
+    judged = latest_judgments(connection, [*arrived, *origins])
     for target, (key, *others) in origins.items():
         if key in judged and target not in judged and not others:
             copy = judged[key]._asdict() | {"key": target, "site": site_of(arrived[key])}

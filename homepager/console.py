@@ -5,7 +5,7 @@ import math
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from unicodedata import east_asian_width
@@ -30,6 +30,10 @@ def counted(number: int, noun: str) -> str:
 def floor_percent(share: float) -> str:
     """A lower bound is never rounded up."""
     return f"{math.floor(share * 1000 + 1e-9) / 10:.1f}%"
+
+
+def precision_and_recall(shares: Mapping[str, float]) -> str:
+    return " and ".join(f"{floor_percent(shares[name])} {name}" for name in ("precision", "recall"))
 
 
 def say(message: str, level: str = "info") -> None:

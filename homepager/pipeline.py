@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from homepager.classify.documents import partition
+from homepager.classify.documents.links import MUCH_LINKED
 from homepager.classify.model import Model
 from homepager.classify.person import Person, describe, same_person
 from homepager.classify.verdicts import classify_site
@@ -18,6 +19,7 @@ from homepager.collection.sites import Classified, PageRow, Snapshot
 from homepager.crawler.candidates import unpack_candidates
 from homepager.crawler.segments import Segments
 from homepager.filtering.decision import Decision
+from homepager.filtering.graph import tally
 from homepager.filtering.matcher import Matcher, matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.rough import rough_scores
@@ -142,8 +144,8 @@ def _rows(
     graph = site.graph
     is_homepage = np.array([each.verdict != "negative" for each in final], dtype=np.bool_)
     # A homepage in the site's menu does not make every page a list of people.
-    is_listed = is_homepage & (graph.in_degree <= 20)
-    linked = np.bincount(graph.sources[is_listed[graph.targets]], minlength=graph.size).tolist()
+    is_listed = is_homepage & (graph.in_degree <= MUCH_LINKED)
+    linked = tally(graph.sources[is_listed[graph.targets]], graph.size).tolist()
     for n, (page, decision) in enumerate(zip(site.pages, decisions, strict=True)):
         fetched = known[address_of(page.url)]
         yield PageRow(

@@ -11,7 +11,7 @@ from homepager.collection.certificates import SCOPE, quality_of
 from homepager.collection.glancing import Reader
 from homepager.collection.summary import SiteCounts, Summary, read_summary, troubled_sites
 from homepager.commands.flags import DEFAULT_DIRECTORY
-from homepager.console import counted, floor_percent, say, table
+from homepager.console import counted, precision_and_recall, say, table
 
 if TYPE_CHECKING:
     from homepager.collection.database import Database
@@ -105,23 +105,21 @@ def _problems(sites: list[SiteCounts], most: int | None) -> str:
 
 def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
     if summary.target:
-        yield f"Target: {_shares(summary.target['precision'], summary.target['recall'])}."
+        yield f"Target: {precision_and_recall(summary.target)}."
     if estimated := summary.estimated:
         yield (
             "Estimated from other sites, once the uncertain pages are judged: "
-            f"{_shares(estimated['precision'], estimated['recall'])}."
+            f"{precision_and_recall(estimated)}."
         )
     if audit is None:
         yield "Nothing is certified yet: `homepager audit` does that."
         return
     state = "Certified on this collection" if audit["certified"] else "Not certified so far"
     state = "The last audit found" if audit["stale"] else state
-    bounds = _shares(audit["precision_low"], audit["recall_low"])
+    bounds = precision_and_recall(
+        {"precision": audit["precision_low"], "recall": audit["recall_low"]}
+    )
     yield f"{state}: at least {bounds}, from {counted(audit['judged'], 'judgment')}."
     if audit["stale"]:
         yield "The collection has changed since, and is not certified: run `homepager audit`."
     yield SCOPE
-
-
-def _shares(precision: float, recall: float) -> str:
-    return f"{floor_percent(precision)} precision and {floor_percent(recall)} recall"

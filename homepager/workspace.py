@@ -101,8 +101,8 @@ class Workspace:
                 fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except (BlockingIOError, PermissionError):
                 raise HomepagerError(
-                    f"Another crawl, ingest or reclassify is running in {self.directory}: "
-                    "wait for it, or stop it."
+                    f"Another crawl, recrawl, ingest or reclassify is running in "
+                    f"{self.directory}: wait for it, or stop it."
                 ) from None
             yield
 

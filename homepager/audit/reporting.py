@@ -8,7 +8,7 @@ import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from homepager.collection.certificates import Certificate
-from homepager.console import floor_percent
+from homepager.console import floor_percent, precision_and_recall
 
 
 def headline(certificate: Certificate) -> str:
@@ -29,12 +29,13 @@ def headline(certificate: Certificate) -> str:
 def summary_lines(certificate: Certificate) -> Iterator[str]:
     yield headline(certificate)
     yield certificate.scope
-    yield f"Target: {_shares(certificate.target)}."
+    yield f"Target: {precision_and_recall(certificate.target)}."
     yield f"Judged: {certificate.judged:,} of {certificate.pages:,} pages."
     if certificate.left_out:
         yield f"Left out, because nobody could judge them: {certificate.left_out:,}."
     if certificate.estimated:
-        yield f"Estimated from other sites, and not certified: {_shares(certificate.estimated)}."
+        estimated = precision_and_recall(certificate.estimated)
+        yield f"Estimated from other sites, and not certified: {estimated}."
 
 
 def templates_of(package: str) -> Environment:
@@ -64,7 +65,3 @@ def write_certificate(directory: Path, certificate: Certificate) -> Path:
         partial.write_bytes(data)
         partial.replace(directory / name)
     return directory / "certificate.html"
-
-
-def _shares(shares: dict[str, float]) -> str:
-    return " and ".join(f"{floor_percent(shares[n])} {n}" for n in ("precision", "recall"))
