@@ -7,6 +7,7 @@ import resource
 import socket
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from multiprocessing.sharedctypes import SynchronizedArray
 
 import uvloop
@@ -16,14 +17,8 @@ from tests.web import profile, word
 
 def page(number, size, menu):
     """One page in ten is a profile. Each links to three more, so a site can be crawled whole."""
-
-    def links(numbers):
-        return "".join(
-            f"<li><a href='{path(n)}'>{word(n).title()}</a>" for n in numbers if n < size
-        )
-
-    more = f"<ul>{links(range(3 * number + 1, 3 * number + 4))}</ul>"
-    more += f"<nav><ul>{links(range(menu))}</ul></nav>"
+    more = f"<ul>{links(3 * number + 1, min(3 * number + 4, size))}</ul>"
+    more += f"<nav><ul>{links(0, min(menu, size))}</ul></nav>"
     if number % 10 == 9:
         return profile(number) + more
     lines = (
@@ -32,6 +27,11 @@ def page(number, size, menu):
         for n in range(20)
     )
     return f"<title>News of {word(number)}</title><h1>{word(number)}</h1>{''.join(lines)}{more}"
+
+
+@lru_cache
+def links(first, end):
+    return "".join(f"<li><a href='{path(n)}'>{word(n).title()}</a>" for n in range(first, end))
 
 
 def path(number):
