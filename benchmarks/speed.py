@@ -195,7 +195,8 @@ def main():
                 figures[label].append(value)
         print(name)
         for label, values in figures.items():
-            print(f"  {label:42}{median(values):14,.2f}", flush=True)
+            spread = f"{min(values):,.2f} to {max(values):,.2f}"
+            print(f"  {label:42}{median(values):14,.2f}   {spread}", flush=True)
 
 
 if __name__ == "__main__":
