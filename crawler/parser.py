@@ -33,12 +33,17 @@ class Parser:
         self._helping: asyncio.Task[None] | None = None
         self._to_helper: asyncio.StreamWriter | None = None
         self._owed: deque[asyncio.Future[bytes]] = deque()
+        self._overflow = asyncio.Lock()
 
     async def parse(self, capture: Capture) -> Page:
         """Raises PageLimitError for a page past a limit."""
         self._pages += 1
         if self._pages == PAGES_BEFORE_HELP:
             self._helping = asyncio.create_task(self._keep_helper())
+        if len(self._owed) >= _MOST_WAITING:
+            # Hundreds of pages can come in one turn of the loop, and the pipe moves between turns.
+            async with self._overflow:
+                await asyncio.sleep(0)
         pipe = self._to_helper
         if pipe and not pipe.is_closing() and len(self._owed) < _MOST_WAITING:
             pipe.write(_framed(capture))

@@ -20,6 +20,7 @@ _DEEPEST = 20
 _LINES_LEARNED = 20
 _LEAST_SIBLINGS = 5
 _WORD = re.compile(r"\b[^\W\d]+\b|[^\W\d\x00-\u024f]+")
+_ONLY_WORDS = re.sub(rb"\W", b" ", re.sub(rb"\d", b"0", bytes(range(256)).lower()))
 _DIGITS = re.compile(r"\d+")
 _CALENDAR_OR_FACET = re.compile(
     r"[?&][^=&]*(?<![a-z])(?:year|month|week|day|date|yr|ym|cal|calendar|sort|sortby|order|orderby"
@@ -47,6 +48,17 @@ def is_view(url: str) -> bool:
     return bool(_CALENDAR_OR_FACET.search(target_of(url)))
 
 
+def words_of(text: str) -> frozenset[str]:
+    """In lower case, and without those that hold a digit."""
+    if not text.isascii():
+        return frozenset(_WORD.findall(text.lower()))
+    # The same, at a fraction of the pattern's cost.
+    spaced = text.encode().translate(_ONLY_WORDS).decode()
+    return frozenset(
+        [w for w in spaced.split() if "0" not in w] if "0" in spaced else spaced.split()
+    )
+
+
 class TrapMeter:
     def __init__(self) -> None:
         self._examined: set[int] = set()
@@ -69,13 +81,13 @@ class TrapMeter:
 
     def _learn(self, page: Page) -> bool:
         """Numbers, word order and the URL's own words do not make a line new."""
-        in_url = set(_WORD.findall(unquote(target_of(page.url)).lower()))
+        in_url = words_of(unquote(target_of(page.url)))
         learned = 0
         for line in (page.title, *page.lines):
             if hash(line) in self._examined:
                 continue
             self._examined.add(hash(line))
-            words = frozenset(_WORD.findall(line[:200].lower())) - in_url
+            words = words_of(line[:200]) - in_url
             if words and hash(words) not in self._said:
                 self._said.add(hash(words))
                 if (learned := learned + 1) == _LINES_LEARNED:

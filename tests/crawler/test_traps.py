@@ -7,7 +7,10 @@ from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from homepager.crawler.traps import words_of
 from tests.cli import Crawl
 from tests.web import Web, linking, word
 
@@ -93,3 +96,8 @@ def test_a_directory_of_3000_profiles_is_crawled_whole(world, name):
     site = world.directories[name]
     assert sum("profile.php" in path for path in site.paths) == 3000
     assert world.crawl.sites[site.name]["cut_short"] is None
+
+
+@given(st.text(st.characters(max_codepoint=127)))
+def test_ascii_text_has_the_words_that_it_would_among_other_text(text):
+    assert words_of(text) | {"é"} == words_of(f"{text} é")
