@@ -126,7 +126,7 @@ def failures_since(connection: Connection, began: float) -> list[AnyRow]:
 
 def waiting_sites(connection: Connection) -> list[str]:
     query = select(sites.c.name).where(sites.c.state == "waiting").order_by(sites.c.name)
-    return list(connection.scalars(query))
+    return list(connection.scalars(query).all())
 
 
 def note_progress(connection: Connection, requests: Mapping[str, int]) -> None:

@@ -96,8 +96,9 @@ def _read_rows(path: Path) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            tidied = tuple(_NOT_CONTENT.sub("", cell).strip() for cell in cells)
-            if any("\n" in cell and typed_url(cell.split()[0]) for cell in tidied):
+            tidied = tuple([_NOT_CONTENT.sub("", cell).strip() for cell in cells])
+            spans_lines = reader.line_num > line
+            if spans_lines and any("\n" in cell and typed_url(cell.split()[0]) for cell in tidied):
                 raise csv.Error("a quotation mark is never closed")
             if any(tidied):
                 yield Row(line, tidied)

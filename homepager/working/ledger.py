@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import starmap
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from homepager.collection import planning
@@ -119,7 +119,8 @@ class CollectionLedger:
 
 
 def seed_row(seed: Seed) -> dict[str, Any]:
-    return asdict(seed) | {"site": site_of(seed.url)}
+    url, site = seed.url, site_of(seed.url)
+    return {"url": url, "site": site, "bare": seed.bare, "via": seed.via, "options": seed.options}
 
 
 def _previous(known: Known) -> Previous | None:
