@@ -95,10 +95,16 @@ def revise(known: Known, fetch: Fetch) -> Known:
     longer = min(interval * 2, LONGEST_INTERVAL)
     if fetch.outcome == "redirect":
         return replace(now, **_NO_PAGE, location=fetch.location, misses=0, interval=longer)
-    now = replace(now, misses=known.misses + 1)
+    # An outage, at the site or here, counts once a day however often it is met.
+    is_same_outage = known.outcome == fetch.outcome == "failed" and _same_day(known, fetch)
+    now = replace(now, misses=known.misses + (not is_same_outage))
     if (known.segment or known.location) and now.misses < GONE_AFTER[fetch.outcome]:
         return replace(now, interval=SHORTEST_INTERVAL)
     return without_page(replace(now, interval=longer), fetch.outcome, fetch.reason)
+
+
+def _same_day(known: Known, fetch: Fetch) -> bool:
+    return known.checked_at is not None and known.checked_at // DAY == fetch.at // DAY
 
 
 def without_page(known: Known, outcome: str, reason: str) -> Known:

@@ -57,7 +57,7 @@ class CollectionLedger:
         if is_first_visit:
             wanted += [url for url in _unlinked_root(wanted, seeds) if key_of(url) not in barred]
         options = self._options_for(seeds)
-        is_revisit = any(each.wanted and each.segment for each in known)
+        is_revisit = any(each.wanted and each.checked_at is not None for each in known)
         return Plan(
             site=site,
             options=options,

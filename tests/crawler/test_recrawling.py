@@ -17,7 +17,7 @@ from homepager.collection.database import Database
 from homepager.collection.freshness import Known, revise
 from homepager.collection.schema import pages
 from homepager.filtering.fetch import Fetch, Stored
-from tests.cli import exported, started, succeed
+from tests.cli import Crawl, exported, run, started, succeed
 from tests.services import wait_until
 from tests.web import Reply, department, linking, profile, redirect, word
 
@@ -32,14 +32,16 @@ def list_people(site, *paths):
 class Recrawler:
     def __init__(self, site, folder, store=None):
         self.site, self.cursor = site, 0
+        self.folder, self.store = folder, store
         self.place = ["-d", folder, *(["--store", store] if store else [])]
         succeed("crawl", site.url, "--delay", 0, *self.place)
         self.first_events = self.events()
 
     def events(self):
-        found = exported(*self.place, "--cursor", self.cursor)
-        self.cursor = max([self.cursor, *(event["cursor"] for event in found)])
-        return {(e["kind"], e["url"].removeprefix(self.site.origin)) for e in found}
+        with Collection(self.folder, store=self.store) as collection:
+            found = list(collection.events(cursor=self.cursor))
+        self.cursor = max([self.cursor, *(event.cursor for event in found)])
+        return {(event.kind, event.url.removeprefix(self.site.origin)) for event in found}
 
     def recrawl(self, *flags):
         self.site.hits.clear()
@@ -51,8 +53,6 @@ def test_new_changed_moved_and_gone(web, tmp_path, store):
     site = web.serve(department(6))
     crawl = Recrawler(site, tmp_path, store)
     assert crawl.first_events == {("new", path) for path in PATHS[:6]}
-    assert crawl.recrawl() == set()
-    assert site.hits == []
 
     _, changed, moved, gone, flaky, _, new = PATHS[:7]
     site.routes |= {
@@ -75,27 +75,30 @@ def test_new_changed_moved_and_gone(web, tmp_path, store):
     assert (marks[changed], marks[MOVED], len(marks)) == ("changed", "moved", 6)
 
 
-def test_without_validators_the_main_text_decides(web, tmp_path):
-    visits = count()
+def test_without_an_etag_the_date_or_else_the_main_text_decides(web, tmp_path):
+    date, visits = "Wed, 21 Oct 2015 07:28:00 GMT", count()
+
+    def dated(request):
+        is_current = request.headers["If-Modified-Since"] == date
+        return Reply(status=304) if is_current else Reply(profile(1), 200, {"Last-Modified": date})
+
     site = web.serve(department(2), etags=False)
     site.routes[PATHS[0]] = lambda _: profile(0) + f"<footer>Visitor {next(visits)}</footer>"
+    site.routes[PATHS[1]] = dated
     crawl = Recrawler(site, tmp_path)
     files = set((tmp_path / "warc").iterdir())
     assert crawl.recrawl("--all") == set()
-    assert len(site.paths) == 3
+    answers = {hit.path: hit.status for hit in site.hits if hit.path in site.routes}
+    assert answers == {"/": 200, PATHS[0]: 200, PATHS[1]: 304}
     assert set((tmp_path / "warc").iterdir()) == files
 
 
-def test_last_modified_is_sent_back(web, tmp_path):
-    date = "Wed, 21 Oct 2015 07:28:00 GMT"
-
-    def route(request):
-        is_current = request.headers["If-Modified-Since"] == date
-        return Reply(status=304) if is_current else Reply(profile(), 200, {"Last-Modified": date})
-
-    site = web.serve({"/": route}, etags=False)
-    assert Recrawler(site, tmp_path).recrawl("--all") == set()
-    assert [hit.status for hit in site.hits if hit.path == "/"] == [304]
+def test_a_site_that_was_down_at_first_has_its_sitemap_read_later(web, tmp_path):
+    site = web.serve({"/": Reply(status=403)})
+    assert "HTTP 403" in run("crawl", site.url, "--delay", 0, "-d", tmp_path).stderr
+    sitemap = f"<urlset><url><loc>{site.url}unlinked</loc></url></urlset>"
+    site.routes |= {"/": "Welcome", "/unlinked": profile(), "/sitemap.xml": sitemap}
+    assert Crawl(tmp_path).paths(site) == {"/", "/unlinked"}
 
 
 def test_a_budget_goes_to_homepages_then_lists_then_new_links(web, tmp_path):
@@ -103,6 +106,7 @@ def test_a_budget_goes_to_homepages_then_lists_then_new_links(web, tmp_path):
     site = web.serve(department(3) | notes)
     list_people(site, *notes, *PATHS[:3])
     crawl = Recrawler(site, tmp_path)
+    assert (crawl.recrawl(), site.hits) == (set(), [])
     site.routes[PATHS[3]] = profile(3)
     list_people(site, *notes, *PATHS[:4])
     assert crawl.recrawl("--all", "--budget", 3) == set()
@@ -159,6 +163,15 @@ def fetch_at(at, outcome):
 def test_intervals_follow_change(outcome, factor):
     first = revise(Known.of("http://a.test/"), fetch_at(1, "page"))
     assert revise(first, fetch_at(2, outcome)).interval == first.interval * factor
+
+
+@pytest.mark.parametrize(("hours_apart", "failures"), [(24, 5), (1, 96)])
+def test_a_page_that_keeps_failing_is_gone_on_the_fifth_day(hours_apart, failures):
+    known, met = revise(Known.of("http://a.test/"), fetch_at(0, "page")), 0
+    while known.stored:
+        met += 1
+        known = revise(known, fetch_at(met * hours_apart * 3600, "failed"))
+    assert met == failures
 
 
 @given(st.lists(st.sampled_from(["page", "unchanged", "missing", "failed", "skipped"])))
