@@ -60,7 +60,6 @@ def test_a_file_is_gzipped_if_its_name_says_so(ingested, tmp_path, kind, start):
         succeed("export", "-d", ingested, "-o", path)
     assert plain.read_bytes().startswith(start)
     assert gzip.decompress(packed.read_bytes()) == plain.read_bytes()
-    assert "use .gz" in refuse("export", "-d", ingested, "-o", tmp_path / f"a.{kind}.zip")
 
 
 def test_crawled_text_stays_text(tmp_path):
@@ -110,6 +109,7 @@ def test_documents_partition_a_site(ingested):
         (["export", "--cursor", "0", "--verdict", "negative"], "positive and uncertain"),
         (["export", "-o", "no/such/a.csv"], "no folder no/such"),
         (["export", "-o", "a.xlsx"], "no .xlsx format"),
+        (["export", "-o", "a.csv.zip"], "use .gz"),
     ],
 )
 def test_refusals(ingested, arguments, cause):

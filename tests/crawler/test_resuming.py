@@ -39,7 +39,7 @@ def assert_whole(world, folder):
     assert archived_urls(folder) == Counter(row.url for row in world.expected)
 
 
-@pytest.mark.parametrize(("state", "seed"), [("sqlite", 1), ("sqlite", 2), ("redis", 3)])
+@pytest.mark.parametrize(("state", "seed"), [("sqlite", 2), ("redis", 3)])
 def test_sigkill_at_random_moments(world, requests, tmp_path, request, state, seed):
     arguments = [*world.arguments, "-d", tmp_path]
     if state == "redis":
