@@ -55,8 +55,6 @@ class Cues:
 class Reading:
     def __init__(self, site: Site) -> None:
         self.site = site
-        # The pages whose whole text has been tokenised. The cascade exists to keep this small.
-        self.tokenised = np.zeros(len(site.pages), dtype=np.bool_)
         self.body = lru_cache(maxsize=PAGES_AT_ONCE)(self._body)
         self.own_lines = lru_cache(maxsize=PAGES_AT_ONCE)(self._own_lines)
         self.cues = lru_cache(maxsize=PAGES_AT_ONCE)(self._cues)
@@ -274,7 +272,6 @@ class Reading:
         return Cues(title, lead, labels, reduce(or_, bits), by_line)
 
     def _body(self, number: int) -> Body:
-        self.tokenised[number] = True
         lines = self.own_lines(number)
         return Body(lines, words("\n".join(lines)[:_BODY_CHARACTERS]))
 

@@ -31,7 +31,6 @@ _LINK_KIND = re.compile("|".join(f"({pattern})" for pattern in _LINK_KINDS.value
 
 
 def _plain_text(reading: Reading, number: int) -> Iterable[str]:
-    reading.tokenised[number] = True
     page = reading.site.pages[number]
     return thesis_words("\n".join((page.title, *page.lines)))
 

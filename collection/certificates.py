@@ -9,6 +9,7 @@ from homepager.collection.glancing import Reader
 
 SCOPE = "Recall is relative to the pages crawled: a homepage that was never fetched is not counted."
 
+# Plain SQL, and not the queries of marks.py, because `status` runs without SQLAlchemy.
 _LATEST = """
     SELECT CAST(certificate AS TEXT),
         edition = coalesce((SELECT value FROM meta WHERE name = 'edition'), '0'),
@@ -61,12 +62,13 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def read_certificate(reader: Reader) -> Certificate | None:
-    for text, is_current, is_counted in list(reader.exec_driver_sql(_LATEST)):
-        stored = msgspec.json.decode(text, type=Certificate)
-        # A judgment that is yet to be counted may overrule one that the bounds rest on.
-        holds = bool(is_current and is_counted)
-        return replace(stored, stale=not is_current, certified=stored.certified and holds)
-    return None
+    if not (latest := list(reader.exec_driver_sql(_LATEST))):
+        return None
+    [(text, is_current, is_counted)] = latest
+    stored = msgspec.json.decode(text, type=Certificate)
+    # A judgment that is yet to be counted may overrule one that the bounds rest on.
+    holds = bool(is_current and is_counted)
+    return replace(stored, stale=not is_current, certified=stored.certified and holds)
 
 
 def quality_of(reader: Reader) -> dict[str, Any] | None:

@@ -20,8 +20,7 @@ from homepager.filtering.urls import address_of
 
 _WANTED = {"outcome": "left", "wanted": True}
 _WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
-_FINISHED = select(sites.c.name).where(sites.c.name == ON_SITE, sites.c.finished_at.is_not(None))
-_RATIONED = select(sites.c.name).where(sites.c.name == ON_SITE, sites.c.rationed)
+_STANDING = select(sites.c.finished_at, sites.c.rationed).where(sites.c.name == ON_SITE)
 
 
 def wanted_urls(connection: Connection, site: str) -> list[str]:
@@ -96,12 +95,10 @@ def want_in_full(connection: Connection, addresses: Iterable[str]) -> None:
         _want(connection, chosen, rationed=False)
 
 
-def has_finished_a_visit(connection: Connection, site: str) -> bool:
-    return bool(rows_of_site(connection, _FINISHED, site))
-
-
-def is_rationed(connection: Connection, site: str) -> bool:
-    return bool(rows_of_site(connection, _RATIONED, site))
+def standing_of(connection: Connection, site: str) -> tuple[bool, bool]:
+    """Whether the site has finished a visit, and whether its next is on a budget."""
+    rows = rows_of_site(connection, _STANDING, site)
+    return (rows[0].finished_at is not None, rows[0].rationed) if rows else (False, False)
 
 
 def own_sites(connection: Connection, site: str) -> list[str]:

@@ -12,7 +12,7 @@ from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from isal import igzip_lib
 
 from homepager.crawler.capture import Capture
-from homepager.filtering.urls import normalise
+from homepager.filtering.urls import PAGE_SUFFIXES, normalise
 from homepager.settings import limits
 from homepager.settings.errors import HomepagerError
 
@@ -20,7 +20,6 @@ WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst")
 TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"
 
 _PAGE_RECORDS = (WarcRecordType.response, WarcRecordType.resource)
-_PAGE_SUFFIXES = ("", ".htm", ".html", ".shtml", ".xhtml", ".php", ".asp", ".aspx", ".jsp", ".cgi")
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +137,7 @@ def _read_mirror(folder: Path) -> Iterator[Capture | Skipped]:
         name, mark, query = path.relative_to(folder).as_posix().partition("?")
         target = quote(name, safe="/~:@+,;=&()", errors="surrogateescape") + mark + query
         url = normalise(f"{host}/{target}")
-        if not (url and path.is_file() and Path(name).suffix.lower() in _PAGE_SUFFIXES):
+        if not (url and path.is_file() and Path(name).suffix.lower() in ("", *PAGE_SUFFIXES)):
             continue
         stat = path.stat()
         if stat.st_size > limits.DECOMPRESSED_BYTES:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from homepager.filtering.urls import (
+    PAGE_SUFFIXES,
     WEB_SCHEMES,
     host_of,
     names_directory,
@@ -33,7 +34,7 @@ class Seed(msgspec.Struct, frozen=True, dict=True):
         """The subtree's path, with a closing slash."""
         path = path_of(self.url)
         above, _, name = path.rpartition("/")
-        is_file = not name or ("." in name and name.rpartition(".")[2].lower() in _PAGE_SUFFIXES)
+        is_file = not name or name.lower().endswith(PAGE_SUFFIXES)
         return f"{above}/" if is_file else f"{path}/"
 
     @property
@@ -52,9 +53,6 @@ class Seed(msgspec.Struct, frozen=True, dict=True):
             return True
         directory = path.rpartition("/")[0] if names_directory(url) else path
         return not self.via and "?" not in url and self.folder.startswith(f"{directory}/")
-
-
-_PAGE_SUFFIXES = ("htm", "html", "shtml", "xhtml", "php", "asp", "aspx", "jsp", "cgi", "cfm", "pl")
 
 
 class Scope:

@@ -104,7 +104,17 @@ def _write_durably(path: Path, data: bytes) -> None:
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(path)
+        _sync_folder(path.parent)
     except OSError:
         with suppress(OSError):
             partial.unlink()
         raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """Or a power cut could undo the renaming, after the crawl state has dropped the records."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -80,7 +80,7 @@ class CrawlState(Protocol):
         """Removes all of the site. Call it only when its result is stored."""
 
     def bury(self, claim: Claim) -> None:
-        """As `done`, and adds the site to the dead letters."""
+        """As `done`. Redis also adds the site to its dead letters, for operators to read."""
 
     def recover(self) -> None:
         """Ends the leases of an earlier process that had this one's name."""

@@ -25,7 +25,6 @@ _SCHEMA = (
     "CREATE TABLE records (site TEXT, segment TEXT, data BLOB)",
     "CREATE INDEX records_by_segment ON records (site, segment)",
     "CREATE TABLE candidates (site TEXT UNIQUE, data BLOB)",
-    "CREATE TABLE dead (site TEXT, at REAL)",
     f"PRAGMA user_version = {FORMAT}",
 )
 _FREE = "SELECT site, strikes FROM sites WHERE stage = ? AND until < ? ORDER BY rowid LIMIT ?"
@@ -118,12 +117,12 @@ class SqliteState:
 
     def done(self, claim: Claim) -> None:
         with self._writing():
-            self._remove(claim)
+            if self._set(claim, "strikes = strikes"):
+                for table in ("sites", "journal", "records", "candidates"):
+                    self._db.execute(f"DELETE FROM {table} WHERE site = ?", (claim.site,))
 
     def bury(self, claim: Claim) -> None:
-        with self._writing():
-            if self._remove(claim):
-                self._db.execute("INSERT INTO dead VALUES (?, ?)", (claim.site, time.time()))
+        self.done(claim)
 
     def recover(self) -> None:
         with self._writing():
@@ -150,12 +149,6 @@ class SqliteState:
         records = [(site, *each) for each in entry.records.items()]
         self._db.executemany("INSERT INTO records VALUES (?, ?, ?)", records)
         return True
-
-    def _remove(self, claim: Claim) -> bool:
-        held = self._set(claim, "strikes = strikes")
-        for table in ("sites", "journal", "records", "candidates") if held else ():
-            self._db.execute(f"DELETE FROM {table} WHERE site = ?", (claim.site,))
-        return held
 
     def _set(self, claim: Claim, assignments: str, *values: float) -> bool:
         """Whether the claim still holds."""

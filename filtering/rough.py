@@ -86,6 +86,7 @@ def site_wide_lines(site: Site) -> frozenset[str]:
 
 def evidence(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
     """A row for each page: the lists' bits in each of PLACES, then STRUCTURE."""
+    # In this order, what counting lines took is free again before the graph is built.
     site_wide, graph = site_wide_lines(site), site.graph
     found = np.array([_keywords(page, site_wide) for page in site.pages], dtype=np.uint32)
     text, short, title, anywhere = found.reshape(-1, 4).T

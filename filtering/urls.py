@@ -16,6 +16,10 @@ from homepager.settings import limits
 WEB_SCHEMES = ("http://", "https://")
 # Old archives hold pages under these too. They are never fetched.
 _SCHEMES = (*WEB_SCHEMES, "ftp://", "file://")
+PAGE_SUFFIXES = (
+    *(".htm", ".html", ".shtml", ".xhtml"),
+    *(".php", ".asp", ".aspx", ".jsp", ".cgi", ".cfm", ".pl"),
+)
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*://")
 _SESSION = r"(?:jsessionid|phpsessid|aspsessionid\w*|sess(?:ion)?_?id|cfid|cftoken|oscsid|zenid)"

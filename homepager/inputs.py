@@ -15,7 +15,8 @@ from homepager.tables import typed_url
 
 _LIST_SUFFIXES = (".paths", ".paths.gz", ".txt")
 # wget's name for a page, which would otherwise pass for a host's.
-_PAGE_SUFFIXES = (".htm", ".html", ".php")
+# A folder such as `index.php` reads as a host name, but is none.
+_NOT_DOMAINS = (".htm", ".html", ".php")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def _in_folder(folder: Path) -> list[str]:
 
 
 def _is_mirror(path: Path) -> bool:
-    return path.is_dir() and not path.name.endswith(_PAGE_SUFFIXES) and bool(typed_url(path.name))
+    return path.is_dir() and not path.name.endswith(_NOT_DOMAINS) and bool(typed_url(path.name))
 
 
 def _archive(location: str) -> Archive:

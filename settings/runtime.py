@@ -1,6 +1,7 @@
 """Tunes the interpreter, in processes that are ours."""
 
 import atexit
+import ctypes
 import gc
 
 # After a smaller piece of work, what was freed is soon used again.
@@ -15,7 +16,5 @@ def collect_garbage_seldom() -> None:
 
 def give_memory_back(pages: int) -> None:
     """glibc keeps what was freed, so a process would stay as large as its largest site made it."""
-    import ctypes
-
     if pages >= _PAGES_WORTH_GIVING_BACK and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.malloc_trim(0)

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from homepager.classify.documents.sections import SECTIONS, kind_of
 from homepager.classify.person.names import names_in
-from homepager.classify.person.translations import without_language
+from homepager.classify.person.translations import stem_of
 from homepager.filtering.site import Site
 
 _WORD = re.compile(r"[a-z]{2,}|[\u3041-\u9fff]{2}")
@@ -23,7 +23,7 @@ class Traits:
         self.layout = frozenset(self.page.layout)
         self.frames = {site.number_of[url] for url in self.page.frames}
         # Equal for a page and its translation.
-        self.stem = without_language(self.page.url)
+        self.stem = stem_of(self.page.url)
         *folders, file = site.keys[number].partition("?")[0].split("/")
         self.file_kind = kind_of(unquote(file).rsplit(".", 1)[0]) if folders else "home"
         # A translated index page is named by its directory, as the original is.

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from homepager.classify.person.matching import is_japanese, same_name
 from homepager.classify.person.names import names_in
-from homepager.classify.person.translations import without_language
+from homepager.classify.person.translations import stem_of
 from homepager.filtering.site import Site
 
 _SERVICES = {
@@ -94,7 +94,7 @@ def own_identifiers(links: Iterable[tuple[str, str]], names: list[str]) -> dict[
 
 def _is_the_sites(site: Site, page: int, url: str, names: list[str]) -> bool:
     """A lab's footer links to its head's records from every member's page."""
-    if site.link_counts[url] <= _PAGES_OF_A_TEMPLATE or not without_language(site.pages[page].url):
+    if site.link_counts[url] <= _PAGES_OF_A_TEMPLATE or not stem_of(site.pages[page].url):
         return False
     top = int(site.graph.entry[0])
     if top < 0 or url not in site.pages[top].links:

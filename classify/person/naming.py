@@ -9,7 +9,7 @@ from homepager.classify.person.matching import is_japanese, same_name
 from homepager.classify.person.mentions import Mention, find_mentions
 from homepager.classify.person.names import plain_words
 from homepager.classify.person.record import Found
-from homepager.classify.person.translations import without_language
+from homepager.classify.person.translations import stem_of
 from homepager.classify.person.vocabulary import PARTICLES
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
@@ -66,7 +66,7 @@ def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candi
     name = spelled.name
     words = [word for word in plain_words(name) if len(word) > 2 and word not in PARTICLES]
     support = sum(strongest.values())
-    path = without_language(page.url)
+    path = stem_of(page.url)
     address = "".join(plain_words(unquote(page.url.split("/", 3)[3]))) if path else site.name
     support += min(2, sum(word[:6] in address for word in words))
     if text.count(name.split()[-1]) > 2 or text.count(name.split()[0]) > 2:

@@ -36,13 +36,13 @@ def find_translations(site: Site, entry: int) -> list[str]:
     return [url for url in offered if _differs_only_in_language(url, page.url)] or [
         url
         for url in offered[:1]
-        if without_language(url)
+        if stem_of(url)
         and not is_above(url, page.url)
         and site.link_counts[url] <= _PAGES_SHARING_A_SWITCH
     ]
 
 
-def without_language(url: str) -> str:
+def stem_of(url: str) -> str:
     """The letters of the path and query, less the marks by which translations differ."""
     return re.sub(r"[\W_]+", "", _LANGUAGE_MARK.sub("", target_of(url).lower()))
 
@@ -56,6 +56,6 @@ def is_above(url: str, page_url: str) -> bool:
 
 
 def _differs_only_in_language(a: str, b: str) -> bool:
-    short, long = sorted((without_language(a), without_language(b)), key=len)
+    short, long = sorted((stem_of(a), stem_of(b)), key=len)
     # A language's initial may run into the file name, as in cvj.html.
     return long in (short, f"{short}j", f"{short}e")

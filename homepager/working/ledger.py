@@ -48,8 +48,8 @@ class CollectionLedger:
             seeds = [*scope.seeds_of(site), *followed]
             known = known_on_site(connection, site)
             barred = forgotten_on_site(connection, site)
-            rationed = planning.is_rationed(connection, site)
-            starts = [] if planning.has_finished_a_visit(connection, site) else _starts(site, seeds)
+            has_finished_a_visit, rationed = planning.standing_of(connection, site)
+        starts = [] if has_finished_a_visit else _starts(site, seeds)
         wanted = [each.url for each in known if each.wanted]
         # Last, so that a seed's spelling wins over that of a link from another site.
         wanted += [url for url in starts if key_of(url) not in barred]

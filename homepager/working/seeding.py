@@ -50,12 +50,12 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
             )
             planning.want_in_full(connection, [known.address for known in covered])
         rows = list(map(seed_row, seeds))
-        for row in rows if before else ():
+        for row in rows:
             row["options"] = {**before.get(row["url"], {}), **row["options"]}
         add_seeds(connection, rows, typed=True)
         # A new site's plan finds its starts by itself, which spares a long list as many rows.
         met = add_seeded_sites(connection)
-        on_met = (seed for seed in new if site_of(seed.url) in met) if met else ()
+        on_met = (seed for seed in new if site_of(seed.url) in met)
         planning.add_leads(connection, (url for seed in on_met for url in seed.starts()))
     if workspace.options.site.get("follow_out"):
         ledger = CollectionLedger(workspace)

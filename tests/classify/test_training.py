@@ -15,6 +15,7 @@ from homepager.classify.keywords import examine_keywords
 from homepager.classify.measures import measure
 from homepager.classify.reading import Reading
 from homepager.classify.sample import Sample
+from homepager.classify.sources import SOURCES
 from homepager.classify.training import train_model
 from homepager.classify.tuning import design
 from homepager.filtering.rough import rough_scores
@@ -79,21 +80,39 @@ def test_classifying_in_batches_sees_the_features_that_training_saw(recipe, monk
         assert scores == pytest.approx(rows @ classifier.vector + classifier.bias)
 
 
-def test_only_the_pages_that_survive_the_cascade_are_tokenised():
+def watch_tokenising(monkeypatch, reading):
+    """A mask that fills in as pages' whole texts are tokenised."""
+    mask = np.zeros(len(reading.site.pages), dtype=bool)
+
+    def noting(read):
+        def noted(*arguments):
+            mask[arguments[-1]] = True
+            return read(*arguments)
+
+        return noted
+
+    reading.body = noting(reading.body)
+    monkeypatch.setitem(SOURCES, "plain text", noting(SOURCES["plain text"]))
+    return mask
+
+
+def test_only_the_pages_that_survive_the_cascade_are_tokenised(monkeypatch):
     reading = Reading(labelled("new.example").site)
     passed = np.arange(len(reading.site.pages)) % 2 == 0
+    read = watch_tokenising(monkeypatch, reading)
     scores = verdicts.score_site(model(), reading, passed)
-    assert reading.tokenised.tolist() == scores.survivors(model().aim.thresholds).tolist()
-    assert not reading.tokenised[~passed].any()
+    assert read.tolist() == scores.survivors(model().aim.thresholds).tolist()
+    assert not read[~passed].any()
 
 
-def test_the_reported_count_of_tokenised_pages_includes_the_neighbours_read():
+def test_the_reported_count_of_tokenised_pages_includes_the_neighbours_read(monkeypatch):
     one = Sample([labelled("new.example")], PROFILE)
     stage, reading = train_model(sample(), THESIS).final, Reading(one.sites[0].site)
     wanted = np.arange(one.size) == one.size - 1
+    read = watch_tokenising(monkeypatch, reading)
     scoring.margins(stage, reading, wanted)
-    assert reading.tokenised.sum() > 1
-    assert tokenised(one, stage.features, wanted).tolist() == reading.tokenised.tolist()
+    assert read.sum() > 1
+    assert tokenised(one, stage.features, wanted).tolist() == read.tolist()
 
 
 def test_cross_validation_counts_what_the_filter_loses_as_misses():
