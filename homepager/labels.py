@@ -24,7 +24,8 @@ NO = (
     "project",
     "department",
 )
-UNSURE = ("unsure", "uncertain", "skip", "?", "")
+GIVING_UP = ("unsure", "skip", "?")
+UNSURE = (*GIVING_UP, "uncertain", "")
 
 _LABEL_HEADINGS = ("label", "judgment", "judgement", "answer", "ラベル", "verdict")
 
@@ -35,6 +36,7 @@ class Label:
     line: int
     # None where the page could not be judged.
     positive: bool | None
+    word: str
     columns: dict[str, str]
 
 
@@ -54,9 +56,14 @@ def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Lab
             problems.append((row, f"{typed[:80]!r} is not a URL"))
         elif positive is None and word not in (*YES, *NO, *UNSURE):
             problems.append((row, f"the label {word[:40]!r} is not yes, no or unsure"))
+        elif _may_be_the_model_s(table, row, column):
+            advice = "answer yes or no there, or add a column headed label"
+            problems.append((row, f"the verdict {word!r} may be the model's own: {advice}"))
+            break
         else:
             answer = None if word in UNSURE and word not in wanted else word in wanted
-            label = Label(url, row.line, answer, dict(zip(table.headings, row.cells, strict=False)))
+            columns = dict(zip(table.headings, row.cells, strict=False))
+            label = Label(url, row.line, answer, word, columns)
             first = earlier.setdefault(typed, label) if answer is not None else label
             if first.positive != answer:
                 problems.append((row, f"line {first.line} gives this URL the opposite label"))
@@ -70,6 +77,16 @@ def by_key(labels: list[Label]) -> dict[str, Label]:
     """One label for each page. Where its spellings disagree, the positive one names the entry."""
     ordered = sorted(labels, key=lambda label: (label.positive is not None, bool(label.positive)))
     return {key_of(label.url): label for label in ordered}
+
+
+def _may_be_the_model_s(table: UrlTable, row: Row, column: int) -> bool:
+    """In an export. Taken as a judgment, such a verdict would certify itself."""
+    return (
+        "decided_by" in table.headings
+        and table.headings[column : column + 1] == ("verdict",)
+        and fold(row.cell(column)) in ("positive", "negative")
+        and row.cell(table.headings.index("decided_by")) != "person"
+    )
 
 
 def _label_column(table: UrlTable) -> int:

@@ -11,14 +11,10 @@ from homepager.collection.judgments import Answer, record_judgments
 from homepager.collection.rows import find_page
 from homepager.collection.settling import VERDICT_OF
 from homepager.collection.statements import AnyRow
-from homepager.filtering.text import fold
-from homepager.labels import read_labels
-from homepager.tables import read_url_table
+from homepager.labels import GIVING_UP, read_labels
 
 # Where the spellings or copies of one page disagree, the earlier of these holds.
 PRECEDENCE: tuple[Answer, ...] = ("yes", "no", "unsure")
-
-_GIVING_UP = frozenset({"unsure", "skip", "?"})
 
 
 @dataclass(frozen=True)
@@ -38,11 +34,9 @@ class Imported:
 
 
 def read_sheet(path: Path) -> list[Entry]:
-    labels = read_labels(path)
-    given_up = {r.line for r in read_url_table(path).rows if _GIVING_UP & set(map(fold, r.cells))}
     entries = []
-    for label in labels:
-        answer: Answer | None = "unsure" if label.line in given_up else None
+    for label in read_labels(path):
+        answer: Answer | None = "unsure" if label.word in GIVING_UP else None
         if label.positive is not None:
             answer = "yes" if label.positive else "no"
         entries.append(Entry(label.url, label.line, answer))

@@ -98,3 +98,24 @@ def test_a_sheet_with_a_bad_line_stores_nothing(tmp_path):
     with collect(tmp_path, people(2)) as workspace:
         assert "line 3" in refuse("label", tmp_path / "sheet.csv", "-d", tmp_path)
         assert list(read_rows(workspace.database, "positive")) == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "answers"),
+    [
+        ("url,verdict,decided_by\na.test/0,Yes,model\na.test/1,uncertain,model", ["yes", None]),
+        ("url,verdict,decided_by\na.test/0,negative,person", ["no"]),
+        ("url,verdict,decided_by,label\na.test/0,positive,model,no", ["no"]),
+        ("url,verdict\na.test/0,positive", ["yes"]),
+        ("url,title,label\na.test/0,?,\na.test/1,,?", [None, "unsure"]),
+    ],
+)
+def test_which_cell_is_the_answer(tmp_path, lines, answers):
+    (tmp_path / "sheet.csv").write_text(lines)
+    assert [entry.answer for entry in read_sheet(tmp_path / "sheet.csv")] == answers
+
+
+def test_an_export_cannot_certify_itself(tmp_path):
+    with collect(tmp_path, RELATED):
+        succeed("export", "--verdict", "all", "-o", tmp_path / "all.csv", "-d", tmp_path)
+    assert "the model's own" in refuse("audit", "--answers", tmp_path / "all.csv", "-d", tmp_path)
