@@ -1,6 +1,7 @@
 """What the collection knows of each address, and how a new fetch revises it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -15,6 +16,9 @@ DAY = 86_400.0
 FIRST_INTERVAL, SHORTEST_INTERVAL, LONGEST_INTERVAL = 7 * DAY, DAY, 180 * DAY
 # A page is gone after so many bad answers in a row, the last of this kind.
 GONE_AFTER = {"missing": 2, "skipped": 2, "failed": 5}
+STAND_IN = "one notice stands in for the site's pages"
+
+_LEAST_PAGES_OF_A_STAND_IN = 3
 
 
 class Known(msgspec.Struct, frozen=True, gc=False):
@@ -98,9 +102,25 @@ def revise(known: Known, fetch: Fetch) -> Known:
     # An outage, at the site or here, counts once a day however often it is met.
     is_same_outage = known.outcome == fetch.outcome == "failed" and _same_day(known, fetch)
     now = replace(now, misses=known.misses + (not is_same_outage))
-    if (known.segment or known.location) and now.misses < GONE_AFTER[fetch.outcome]:
+    is_worth_a_retry = known.segment or known.location or fetch.outcome == "failed"
+    if is_worth_a_retry and now.misses < GONE_AFTER[fetch.outcome]:
         return replace(now, interval=SHORTEST_INTERVAL)
     return without_page(replace(now, interval=longer), fetch.outcome, fetch.reason)
+
+
+def doubt_stand_ins(known: Mapping[str, Known], visit: list[Fetch]) -> list[Fetch]:
+    """If most pages have turned into one text, such as "Down for maintenance", they have failed."""
+    former_texts: dict[str | None, set[str | None]] = defaultdict(set)
+    for fetch in visit:
+        if fetch.text_hash and (before := known.get(address_of(fetch.url))) and before.segment:
+            former_texts[fetch.text_hash].add(before.text_hash)
+    answered = sum(fetch.outcome in ("page", "unchanged") for fetch in visit)
+    least = max(_LEAST_PAGES_OF_A_STAND_IN, answered // 2 + 1)
+    notices = {text for text, former in former_texts.items() if len(former) >= least}
+    return [
+        Fetch(fetch.url, "failed", fetch.at, STAND_IN) if fetch.text_hash in notices else fetch
+        for fetch in visit
+    ]
 
 
 def _same_day(known: Known, fetch: Fetch) -> bool:

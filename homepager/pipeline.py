@@ -86,7 +86,9 @@ def assemble_site(
     def pages() -> Iterator[Page]:
         places = {address: stored for address, k in known.items() if (stored := k.stored)}
         for page in fresh:
-            if places.pop(address_of(page.url), None):
+            address = address_of(page.url)
+            if address in places and known[address].text_hash == page.version:
+                del places[address]
                 yield page
         for capture in segments.captures(places.values()):
             address = address_of(capture.url)

@@ -75,6 +75,7 @@ def _note(site: SiteCounts) -> str:
     notes = [
         site.requests and f"{counted(site.requests, 'request')} so far",
         site.state == "dead" and "it kept stopping workers",
+        not site.pages and site.problems and "gave no page",
         site.cut_short and f"cut short: {site.cut_short}",
         site.needs_script and f"{site.needs_script:,} need JavaScript",
     ]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from homepager.collection.freshness import Known, revise
+from homepager.collection.freshness import Known, doubt_stand_ins, revise
 from homepager.collection.planning import add_leads
 from homepager.collection.sites import Snapshot, counts_of, end_visit, read_snapshot, store_site
 from homepager.collection.summary import SiteCounts
@@ -59,10 +59,12 @@ def store_visit(
 
 def _read_journal(state: CrawlState, snapshot: Snapshot) -> _Findings:
     found = _Findings({each.address: each for each in snapshot.known})
+    visit = []
     for step in read_steps(state.journal(snapshot.name)):
         found.leads.update(step.leads)
-        if not (fetch := step.fetch):
-            continue
+        if step.fetch:
+            visit.append(step.fetch)
+    for fetch in doubt_stand_ins(found.known, visit):
         before = found.known.get(address_of(fetch.url)) or Known.of(fetch.url)
         if before.key not in snapshot.forgotten:
             found.known[before.address] = revise(before, fetch)

@@ -17,7 +17,7 @@ from homepager.collection.database import Database
 from homepager.collection.freshness import Known, revise
 from homepager.collection.schema import pages
 from homepager.filtering.fetch import Fetch, Stored
-from tests.cli import Crawl, exported, run, started, succeed
+from tests.cli import Crawl, contents, exported, run, started, succeed
 from tests.services import wait_until
 from tests.web import Reply, department, linking, profile, redirect, word
 
@@ -101,6 +101,18 @@ def test_a_site_that_was_down_at_first_has_its_sitemap_read_later(web, tmp_path)
     assert Crawl(tmp_path).paths(site) == {"/", "/unlinked"}
 
 
+def test_a_maintenance_notice_replaces_no_homepage(web, tmp_path):
+    site = web.serve(department(3))
+    crawl = Recrawler(site, tmp_path)
+    before = contents(tmp_path)
+    site.routes = dict.fromkeys(site.routes, "<title>Maintenance</title>We will be back soon.")
+    # One real change has the site classified again.
+    site.routes[PATHS[0]] = profile(0, "<p>Now on sabbatical.</p>")
+    assert crawl.recrawl("--all") == {("changed", PATHS[0])}
+    assert "3 requests failed, most with: one notice" in crawl.log
+    assert [row.title for row in contents(tmp_path)] == [row.title for row in before]
+
+
 def test_a_budget_goes_to_homepages_then_lists_then_new_links(web, tmp_path):
     notes = {f"/notes/{word(n)}": f"<p>{word(n)}" for n in range(10)}
     site = web.serve(department(3) | notes)
@@ -172,6 +184,10 @@ def test_a_page_that_keeps_failing_is_gone_on_the_fifth_day(hours_apart, failure
         met += 1
         known = revise(known, fetch_at(met * hours_apart * 3600, "failed"))
     assert met == failures
+
+
+def test_a_page_that_never_answered_is_due_again_in_a_day():
+    assert revise(Known.of("http://a.test/"), fetch_at(1, "failed")).interval == freshness.DAY
 
 
 @given(st.lists(st.sampled_from(["page", "unchanged", "missing", "failed", "skipped"])))
