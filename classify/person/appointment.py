@@ -14,8 +14,11 @@ _MENTIONS_FOLLOWED = 3
 _SHORT_LINE = 100
 _LONGEST_STATEMENT = 300
 
-_POSITION_HINT = re.compile(r"prof|lect|research|scientist|fellow|instr|doc|stud|cand|investig")
-_POSITION = re.compile(rf"\b{ENGLISH_POSITION}\b(?!['’])", re.I)
+_POSITION_HINT = re.compile(
+    r"prof|lect|research|scientist|fellow|instr|doc|stud|cand|investig|reader"
+)
+# The British rank is not in ENGLISH_POSITION, because Reader is also a surname.
+_POSITION = re.compile(rf"\b(?:{ENGLISH_POSITION}|(?-i:Reader)(?=,| in | at |$))\b(?!['’])", re.I)
 _JAPANESE_POSITION = re.compile(rf"{JAPANESE_POSITION}(?![会法紹修の])")
 _CLAIM = re.compile(r"\b(?:I am|I['’]m|is|I work as)\b")
 _CLAIMS_NEXT = re.compile(

@@ -88,6 +88,11 @@ def test_the_labs_head_in_the_template_is_not_the_member():
     assert (person.name, person.position) == ("Wen Qiao", "PhD student")
 
 
+def test_reader_is_a_rank_and_a_surname():
+    person = person_of(html("Ann Reader", "<h1>Ann Reader</h1><p>Reader in Physics</p>"))
+    assert (person.name, person.position) == ("Ann Reader", "Reader")
+
+
 def test_the_affiliation_comes_from_an_upper_page_and_not_from_the_degree():
     page = html("Wen Qiao", "<h1>Wen Qiao</h1><p>Southfen University</p>")
     person = person_of(page, {"/": html("Physics | University of Northmere")})
@@ -102,6 +107,7 @@ def test_the_affiliation_comes_from_an_upper_page_and_not_from_the_degree():
         "My advisor is a Professor at Southfen University.",
         "2011-2014 Postdoc, Southfen University",
         "Professor Lindqvist",
+        "I am an avid reader in my spare time.",
         "Wen is a graduate of Southfen University.",
         "Wen holds a Ph.D. from Southfen University.",
         "Wen has a B.A. from Southfen College.",
