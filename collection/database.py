@@ -10,7 +10,7 @@ import msgspec
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
 
 from homepager.collection.layout import FILE_NAME, REVISION
-from homepager.settings.errors import HomepagerError, OutageError
+from homepager.settings.errors import HomepagerError, MissingExtraError, OutageError
 
 _WRITER_LOCK = 7_046_370
 _TRY_LOCK = text(f"SELECT pg_try_advisory_xact_lock({_WRITER_LOCK})")
@@ -25,7 +25,9 @@ _END_STALLED_WRITER = text(
 
 class NoCollectionError(HomepagerError):
     def __init__(self, place: object) -> None:
-        super().__init__(f"There is no collection in {place}: run `crawl` or `ingest` first.")
+        super().__init__(
+            f"There is no collection in {place}: name yours with -d, or `crawl` or `ingest` first."
+        )
 
 
 class Database:
@@ -134,7 +136,7 @@ def _engine(url: URL, is_shared: bool) -> Engine:
             connect_args={"connect_timeout": 10} if is_shared else {"timeout": 120},
         )
     except ModuleNotFoundError:
-        raise HomepagerError("PostgreSQL needs an extra: pip install 'homepager[fleet]'.") from None
+        raise MissingExtraError("PostgreSQL", "fleet") from None
     if not is_shared:
         event.listen(engine, "connect", _prepare_sqlite)
     return engine

@@ -11,7 +11,7 @@ import msgspec
 
 from homepager.collection.rows import Event, Row
 from homepager.collection.statements import batches
-from homepager.settings.errors import HomepagerError
+from homepager.settings.errors import MissingExtraError
 
 _FIELDS = [field.name for field in fields(Row)]
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
@@ -60,7 +60,7 @@ def write_parquet(rows: Iterable[Row], stream: BinaryIO) -> None:
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ModuleNotFoundError:
-        raise HomepagerError("Parquet needs an extra: pip install 'homepager[parquet]'.") from None
+        raise MissingExtraError("Parquet", "parquet") from None
     texts, pairs = pa.list_(pa.string()), pa.map_(pa.string(), pa.string())
     kinds = {"aliases": texts, "members": texts, "identifiers": pairs, "sources": pairs}
     kinds |= {"probability": pa.float64(), "rough_score": pa.float64()}

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from homepager.classify.model import Model, dump_model, load_model
 from homepager.crawler.segments import Segments
-from homepager.settings.errors import HomepagerError, OutageError
+from homepager.settings.errors import HomepagerError, MissingExtraError, OutageError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -111,9 +111,7 @@ def _dask_client(address: str, data: bytes) -> Iterator[Any]:
     try:
         import distributed
     except ModuleNotFoundError:
-        raise HomepagerError(
-            "--cluster needs an extra: pip install 'homepager[cluster]'."
-        ) from None
+        raise MissingExtraError("--cluster", "cluster") from None
 
     class Equip(distributed.WorkerPlugin):
         """Runs on workers that join or restart later, too."""

@@ -5,6 +5,13 @@ class HomepagerError(Exception):
     """Bad input, or a resource that is missing or out of reach."""
 
 
+class MissingExtraError(HomepagerError):
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(
+            f"{feature} needs an extra: in homepager's clone, pip install '.[{extra}]'."
+        )
+
+
 class OutageError(HomepagerError):
     """A server or the disk failed. Nothing stored is lost, and the work can be resumed."""
 

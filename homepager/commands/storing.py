@@ -116,7 +116,7 @@ def forget(
     if traces.pages:
         say(f"Erased {counted(len(traces.pages), 'page')}, which later crawls will leave out.")
     else:
-        say("The collection has no such page. Later crawls will leave it out.")
+        say("Nothing was erased: no page has this URL. Later crawls will leave it out.", "warning")
 
 
 def _classify(

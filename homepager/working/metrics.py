@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from homepager.progress import Progress
-from homepager.settings.errors import HomepagerError
+from homepager.settings.errors import HomepagerError, MissingExtraError
 
 # A worker whose main loop has not turned for so long is stuck, or cut off from its servers.
 _SILENCE_SECONDS = 60
@@ -22,7 +22,7 @@ def serving_metrics(address: str | None, progress: Progress) -> Iterator[None]:
     try:
         from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, generate_latest
     except ModuleNotFoundError:
-        raise HomepagerError("--metrics needs an extra: pip install 'homepager[fleet]'.") from None
+        raise MissingExtraError("--metrics", "fleet") from None
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
