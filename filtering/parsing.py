@@ -3,16 +3,17 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, islice
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate, islice
 from operator import attrgetter
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.page import Page
 from homepager.filtering.text import decode, language_of, one_line
-from homepager.filtering.urls import origin_of, resolve
+from homepager.filtering.urls import ANY_BASE, WEB_SCHEMES, origin_of, resolve
 from homepager.settings import limits
 from homepager.settings.errors import PageLimitError
 
@@ -37,12 +38,12 @@ def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "")
     """`url` must be normalised. Raises PageLimitError for a page past a limit."""
     html = _MARKER.sub("", decode(body))
     _check_nesting(html)
-    tree = LexborHTMLParser(html)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     root = tree.root
     assert root is not None
 
     meta, robots, refresh_href = _read_meta(tree)
-    directives = set(re.split(r"[\s,]+", f"{_header_directives(robots_header)},{robots}".lower()))
+    directives = _directives(robots_header, robots)
     base_node = next((node for node in tree.tags("base") if node.attrs.get("href")), None)
     base = (base_node and resolve(url, base_node.attrs.sget("href"))) or url
     scripts = tree.tags("script")
@@ -131,9 +132,12 @@ def _text_of(node: LexborNode) -> str:
 
 
 def _pieces(text: str) -> tuple[str, ...]:
-    pieces = filter(None, map(str.strip, text.split(_BREAK)))
     return tuple(
-        [p if p.isascii() and p.isprintable() and "  " not in p else _tidy(p) for p in pieces]
+        [
+            piece if piece.isascii() and "  " not in piece and piece.isprintable() else _tidy(piece)
+            for piece in map(str.strip, text.split(_BREAK))
+            if piece
+        ]
     )
 
 
@@ -142,10 +146,12 @@ def _shows_nothing(lines: Iterable[str]) -> bool:
     return all(total < 20 for total in accumulate(lengths))
 
 
-def _header_directives(header: str) -> str:
-    """X-Robots-Tag values, one to a line, less those addressed to another robot."""
+@lru_cache(maxsize=256)
+def _directives(header: str, meta: str) -> frozenset[str]:
+    """Of <meta> and X-Robots-Tag, whose values are one to a line and may address another robot."""
     addressed = re.compile(r"\s*(?!homepager|unavailable_after|max-)[\w-]+\s*:", re.I)
-    return ",".join(v.replace(":", ",") for v in header.split("\n") if not addressed.match(v))
+    ours = (value.replace(":", ",") for value in header.split("\n") if not addressed.match(value))
+    return frozenset(re.split(r"[\s,]+", ",".join([*ours, meta]).lower()))
 
 
 def _read_meta(tree: LexborHTMLParser) -> tuple[dict[str, str], str, str | None]:
@@ -174,12 +180,14 @@ def _read_links(tree: LexborHTMLParser, base: str) -> tuple[dict[str, str], tupl
     followed = set()
     mail_links = 0
     for node in nodes:
-        attributes = node.attrs
-        href = attributes.sget("href").partition("#")[0].strip()
-        if href.startswith(("/", "https://", "http://")):
-            url = resolve(top, href)
-        elif not href:
+        attributes = node.attributes
+        href = (attributes.get("href") or "").partition("#")[0].strip()
+        if not href:
             continue
+        if href[0] == "/":
+            url = resolve(top, href)
+        elif href.startswith(WEB_SCHEMES):
+            url = resolve(ANY_BASE, href)
         elif href[:7].lower() == "mailto:":
             mail_links += 1
             continue
@@ -189,7 +197,7 @@ def _read_links(tree: LexborHTMLParser, base: str) -> tuple[dict[str, str], tupl
             continue
         if not anchors.get(url):
             anchors[url] = _tidy(node.text_lexbor())[:200] or _picture_text(node)
-        if "nofollow" not in attributes.sget("rel").lower():
+        if not (rel := attributes.get("rel")) or "nofollow" not in rel.lower():
             followed.add(url)
     nofollow = () if len(followed) == len(anchors) else tuple(sorted(anchors.keys() - followed))
     return anchors, nofollow, mail_links
@@ -234,11 +242,11 @@ def _read_layout(body: LexborNode | None) -> tuple[str, ...]:
     level = [body] if body else []
     nodes = level.copy()
     for _ in range(4):
-        level = list(islice(chain.from_iterable(map(_first_children, level)), 12))
+        parents, level = level, []
+        for parent in parents:
+            level += islice(filter(_IS_ELEMENT, parent.iter()), min(6, 12 - len(level)))
+            if len(level) == 12:
+                break
         nodes += level
-    names = [node.attrs.get("class") or node.attrs.sget("id") for node in nodes]
+    names = [node.attrs.get("class") or node.id or "" for node in nodes]
     return tuple(sorted(set(" ".join(names).lower().split()))[:60])
-
-
-def _first_children(node: LexborNode) -> Iterator[LexborNode]:
-    return islice(filter(_IS_ELEMENT, node.iter()), 6)

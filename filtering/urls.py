@@ -7,7 +7,7 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote
+from string import ascii_letters, digits
 
 from ada_url import join_url
 
@@ -16,6 +16,8 @@ from homepager.settings import limits
 WEB_SCHEMES = ("http://", "https://")
 # Old archives hold pages under these too. They are never fetched.
 _SCHEMES = (*WEB_SCHEMES, "ftp://", "file://")
+# For an absolute URL, so that its cached result serves every site.
+ANY_BASE = "about:blank"
 PAGE_SUFFIXES = (
     *(".htm", ".html", ".shtml", ".xhtml"),
     *(".php", ".asp", ".aspx", ".jsp", ".cgi", ".cfm", ".pl"),
@@ -27,18 +29,22 @@ _NOISE_PARAMETER = re.compile(
     rf"(?:{_SESSION}|utm_\w+|fbclid|gclid)=|(?:sid|sess|session)=[\w-]{{16}}", re.I
 )
 _PATH_SESSION = re.compile(rf";{_SESSION}=[^/]*|/\(S\(\w{{24}}\)\)", re.I)
-# A site's top, then a path that needs no tidying. Most links are so, and the top is in the cache.
-_PLAIN_LINK = re.compile(r"(https?://[\w.:-]+/|/)((?:[\w~-][\w.~-]*+/?)++)", re.ASCII)
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
-_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+# A folder, then a path that needs no tidying. Most links are so, and the folder is in the cache.
+_PLAIN_LINK = re.compile(r"(https?://[\w.:-]+/|/|(?:\.\.?/)*+)((?:[\w~-][\w.~-]*+/?)++)", re.ASCII)
+# An escape of a non-ASCII byte, in capitals, is tidy already.
+_ESCAPE = re.compile(r"%(?![89A-F][0-9A-F])[0-9a-fA-F]{2}")
+_UNRESERVED = frozenset(f"{ascii_letters}{digits}._~-")
 _INDEX_FILE = re.compile(r"/(?:index\.(?:s?html?|php)|default\.(?:html?|aspx?))$", re.I)
 
 
 @lru_cache(maxsize=2**14)
 def resolve(base: str, href: str) -> str | None:
     """The URL that a browser would follow, or None if it cannot be a page's."""
-    if (plain := _PLAIN_LINK.fullmatch(href)) and (top := resolve(base, plain[1])):
-        return top + plain[2] if len(top) + len(plain[2]) <= limits.URL_LENGTH else None
+    if plain := _PLAIN_LINK.fullmatch(href):
+        start, rest = plain.groups()
+        folder = resolve(ANY_BASE if start[:1] == "h" else base, start or "./")
+        if folder:
+            return folder + rest if len(folder) + len(rest) <= limits.URL_LENGTH else None
     return _resolve_in_full(base, href)
 
 
@@ -64,7 +70,7 @@ def _resolve_in_full(base: str, href: str) -> str | None:
 def normalise(text: str) -> str | None:
     """A URL as a person typed it, with or without its scheme."""
     text = text.strip().removeprefix("<").removesuffix(">")
-    return resolve("about:blank", text if _SCHEME.match(text) else f"http://{text}")
+    return resolve(ANY_BASE, text if _SCHEME.match(text) else f"http://{text}")
 
 
 def origin_of(url: str) -> str:
@@ -110,5 +116,5 @@ def names_directory(url: str) -> bool:
 
 
 def _tidy_escape(escape: re.Match[str]) -> str:
-    character = unquote(escape[0])
-    return character if _UNRESERVED.match(character) else escape[0].upper()
+    character = chr(int(escape[0][1:], 16))
+    return character if character in _UNRESERVED else escape[0].upper()

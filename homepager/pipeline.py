@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -32,6 +33,7 @@ from homepager.settings.profile import Profile
 _LEAST_TEXT_OF_A_COPY = 200
 # A judged page that keeps less of its words than this is looked at again.
 _LEAST_WORDS_KEPT = 0.5
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[a-z]+|[^\W\d]{1,4}")
 
 
@@ -161,7 +163,7 @@ def _rows(
             length=fetched.length,
             fetched_at=fetched.fetched_at,
             text_hash=page.text_hash,
-            template=_template(page),
+            template=_template(page.layout),
             noindex=page.noindex,
             model_verdict=decision.verdict,
             model_decider=decision.decided_by,
@@ -175,9 +177,10 @@ def _rows(
         )
 
 
-def _template(page: Page) -> str:
+@lru_cache(maxsize=1024)
+def _template(layout: tuple[str, ...]) -> str:
     """Names with digits, such as `page-id-12`, are the page's own."""
-    names = " ".join([name for name in page.layout if not re.search(r"\d", name)])
+    names = " ".join([name for name in layout if not _DIGIT.search(name)])
     return _digest(names, 6) if names else ""
 
 

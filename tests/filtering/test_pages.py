@@ -118,8 +118,12 @@ def test_both_languages_have_all_twelve_lists():
 
 
 @given(
-    st.sampled_from(["http://a.test/dir/?q", "file:///C:/x", "about:blank"]),
-    st.sampled_from(["", "/", "http://B.test.:80/", "https://0x7f.1:08/", "http://:/", "//c/"]),
+    st.sampled_from(
+        ["http://a.test/dir/?q", "http://a.test/d;jsessionid=1/x", "file:///C:/x", "about:blank"]
+    ),
+    st.sampled_from(
+        ["", "/", "./", "../../", "http://B.test.:80/", "https://0x7f.1:08/", "http://:/", "//c/"]
+    ),
     st.text("aZ_~-./", max_size=8) | st.just("a" * 1990),
 )
 def test_the_short_way_to_resolve_agrees_with_the_full_one(base, top, path):
