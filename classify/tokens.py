@@ -11,6 +11,7 @@ PERSON = "<person>"
 _JAPANESE_LETTERS = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
 # fugashi crashes on very long input and stops at a NUL, so it only sees bounded runs of letters.
 _PIECE = re.compile(rf"([{_JAPANESE_LETTERS}]{{1,200}})|([^\W_{_JAPANESE_LETTERS}]{{1,30}})")
+_WORD = re.compile(r"[^\W_]{1,30}")
 _JAPANESE = re.compile(f"[{_JAPANESE_LETTERS}]")
 _ASCII_WORDS = str.maketrans(
     {chr(code): "0" if chr(code).isdigit() else " " for code in range(128)}
@@ -33,8 +34,11 @@ def _split(text: str, *, nouns_only: bool) -> list[str]:
     text = fold(text)
     if text.isascii():
         return text.translate(_ASCII_WORDS).split()
+    text = _DIGIT.sub("0", text)
+    if not _JAPANESE.search(text):
+        return _WORD.findall(text)
     found: list[str] = []
-    for japanese, other in _PIECE.findall(_DIGIT.sub("0", text)):
+    for japanese, other in _PIECE.findall(text):
         if other:
             found.append(other)
         else:

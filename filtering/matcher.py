@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-import ahocorasick
+from ahocorasick_rs import AhoCorasick
 
 from homepager.filtering.text import fold
 from homepager.settings.profile import Profile
@@ -17,35 +17,26 @@ class Matcher:
         self.profile = profile
         self._known: dict[str, int] = {}
         self._remembered = 0
-        bits: dict[str, dict[str, int]] = {}
+        bits: dict[str, int] = {}
         for position, keyword_list in enumerate(profile.lists):
             for keyword in keyword_list.keywords:
                 word = fold(" ".join(keyword.split()))
-                forms = bits.setdefault(word.rstrip("*"), {})
-                forms[word] = forms.get(word, 0) | 1 << position
-        self._automaton = ahocorasick.Automaton()
-        for stem, forms in bits.items():
-            # Only an edge that is a Latin letter needs a word boundary.
-            entries = tuple(
-                (word, mask, len(stem) if stem[0] in _LATIN else 0, word[-1] in _LATIN)
-                for word, mask in forms.items()
-            )
-            self._automaton.add_word(stem, entries)
-        self._automaton.make_automaton()
+                bits[word] = bits.get(word, 0) | 1 << position
+        self._automaton = AhoCorasick([word.rstrip("*") for word in bits])
+        # Only an edge that is a Latin letter needs a word boundary.
+        self._entries = [(w, mask, w[0] in _LATIN, w[-1] in _LATIN) for w, mask in bits.items()]
 
     def hits(self, lines: Sequence[str]) -> Iterator[tuple[int, str, int]]:
         """Each occurrence as (line number, folded keyword, bits). No line may hold a newline."""
-        if not len(self._automaton):
-            return
         text = "\n" + fold("\n".join(lines)) + "\n"
         line, counted = 0, 1
-        for end, entries in self._automaton.iter(text):
-            for word, mask, back, bounded in entries:
-                if (bounded and text[end + 1] in _LATIN) or (back and text[end - back] in _LATIN):
-                    continue
-                line += text.count("\n", counted, end)
-                counted = end
-                yield line, word, mask
+        for number, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True):
+            word, mask, opens, closes = self._entries[number]
+            if (closes and text[end] in _LATIN) or (opens and text[start - 1] in _LATIN):
+                continue
+            line += text.count("\n", counted, end)
+            counted = end
+            yield line, word, mask
 
     def line_bits(self, lines: Sequence[str]) -> list[int]:
         """Sites repeat their menus, so the bits of recent lines are remembered."""

@@ -14,7 +14,7 @@ _KANA = re.compile(r"[\u3041-\u30fa]")
 _LAYOUT_SPACE = re.compile(r" (?<=[\u3041-\u9fff々] )(?=[\u3041-\u9fff々])")
 _CONTROLS_AND_SPACE = re.compile(r"[\x00-\x20\x7f-\xa0\u202a-\u202e\u2066-\u2069]+")
 _ONLY_LETTERS = bytes(code if bytes([code]).islower() else ord(" ") for code in range(256))
-_COMMON_ENGLISH = frozenset(b"the of and to for is at my with about".split())
+_COMMON_ENGLISH = [b" %s " % word for word in b"the of and to for is at my with about".split()]
 
 
 def decode(body: bytes) -> str:
@@ -43,9 +43,9 @@ def language_of(text: str, declared: str) -> str:
         is_chinese = (japanese > 150 or declared == "zh") and not _KANA.search(sample)
         if japanese > 0.08 * len(sample):
             return "zh" if is_chinese else "ja"
-    words = sample[:1500].lower().encode("ascii", "replace").translate(_ONLY_LETTERS).split()
-    if len(_COMMON_ENGLISH.intersection(words)) >= 3:
+    words = f" {sample[:1500]} ".lower().encode("ascii", "replace").translate(_ONLY_LETTERS)
+    if sum(map(words.__contains__, _COMMON_ENGLISH)) >= 3:
         return "en"
     if declared not in ("", "ja") and declared.isalpha() and len(declared) <= 3:
         return declared
-    return "en" if words else "und"
+    return "en" if words.strip() else "und"
