@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import (
+    ARRAY,
     JSON,
     ColumnElement,
     Connection,
@@ -15,14 +16,17 @@ from sqlalchemy import (
     Select,
     Table,
     Text,
-    Update,
+    any_,
     bindparam,
+    func,
     select,
 )
 
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 AnySelect = Select[*tuple[Any, ...]]
+# SQL, and what turns a row into its parameters.
+_Prepared = tuple[str, Callable[[Mapping[str, Any]], Any]]
 
 # Stands for a site's name in the statements that run for every site, which are built once.
 ON_SITE = bindparam("on_site", type_=Text)
@@ -49,15 +53,25 @@ def upsert(
 @lru_cache(maxsize=64)
 def _upserting(
     dialect: Dialect, table: Table, names: tuple[str, ...], replacing: tuple[str, ...]
-) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
-    """SQLAlchemy's own handling of each row's parameters would make an insert take 60% longer."""
+) -> _Prepared:
     insert = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table).inline()
     if replacing:
         values = {name: insert.excluded[name] for name in replacing}
         insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
     else:
         insert = insert.on_conflict_do_nothing()
-    compiled = insert.compile(dialect=dialect, column_keys=names)
+    return _prepare(insert, dialect, table, names)
+
+
+@lru_cache(maxsize=64)
+def _updating(dialect: Dialect, table: Table, names: tuple[str, ...]) -> _Prepared:
+    (primary,) = table.primary_key
+    return _prepare(table.update().where(primary == bindparam("chosen")), dialect, table, names)
+
+
+def _prepare(statement: Any, dialect: Dialect, table: Table, names: tuple[str, ...]) -> _Prepared:
+    """SQLAlchemy's own handling of each row's parameters would make an insert take 60% longer."""
+    compiled = statement.compile(dialect=dialect, column_keys=names)
     encoders = {
         name: encode
         for name in names
@@ -78,8 +92,9 @@ def update_each(
     connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]
 ) -> None:
     """Sets columns by primary key. Every change names the same columns."""
-    for batch in batches({"chosen": key, **values} for key, values in changes.items()):
-        connection.execute(_updating(table), batch)
+    for batch in batches({**values, "chosen": key} for key, values in changes.items()):
+        sql, to_parameters = _updating(connection.dialect, table, (*batch[0],)[:-1])
+        connection.exec_driver_sql(sql, list(map(to_parameters, batch)))
 
 
 def select_among(
@@ -91,7 +106,8 @@ def select_among(
 ) -> Iterator[AnyRow]:
     """Building a query costs more than running it, so give a constant where speed matters."""
     for batch in batches(values):
-        yield from connection.execute(_among(query, column), {"among": batch, **parameters}).all()
+        among = _among(query, column, connection.dialect.name)
+        yield from connection.execute(among, {"among": batch, **parameters}).all()
 
 
 def rows_of_site(connection: Connection, query: AnySelect, site: str) -> Sequence[AnyRow]:
@@ -105,16 +121,14 @@ def present(connection: Connection, column: ColumnElement[T], values: Iterable[T
 
 
 @cache
-def _updating(table: Table) -> Update:
-    (primary,) = table.primary_key
-    return table.update().where(primary == bindparam("chosen"))
-
-
-@cache
 def _selecting(column: ColumnElement[Any]) -> AnySelect:
     return select(column)
 
 
 @lru_cache(maxsize=128)
-def _among(query: AnySelect, column: ColumnElement[Any]) -> AnySelect:
-    return query.where(column.in_(bindparam("among", expanding=True)))
+def _among(query: AnySelect, column: ColumnElement[Any], engine: str) -> AnySelect:
+    """The values are one parameter, so that the statement is the same however many they are."""
+    if engine == "postgresql":
+        return query.where(column == any_(bindparam("among", type_=ARRAY(column.type))))
+    listed = func.json_each(bindparam("among", type_=JSON)).table_valued("value")
+    return query.where(column.in_(select(listed.c.value)))
