@@ -9,7 +9,7 @@ demo: $(READY)
 	$(BIN)/homepager demo
 
 test: compiled
-	$(BIN)/pytest -q -rs -n 3 --dist loadscope
+	$(BIN)/pytest -q -rs -n 4 --dist loadscope
 
 lint: $(READY)-dev
 	$(BIN)/ruff format --check .

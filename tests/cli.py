@@ -17,7 +17,9 @@ COMMAND = [sys.executable, "-P", "-m", "homepager"]
 
 def environment(**variables):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("HOMEPAGER_")}
-    return inherited | {"PYTHONPATH": str(Path(__file__).parent / "guard")} | variables
+    # No test needs the public certificates, which each crawl would load twice.
+    own = {"PYTHONPATH": str(Path(__file__).parent / "guard"), "SSL_CERT_FILE": os.devnull}
+    return inherited | own | variables
 
 
 def run(*arguments, env=None, **options):
