@@ -145,7 +145,7 @@ def _engine(url: URL, is_shared: bool) -> Engine:
 def _prepare_sqlite(connection: Any, _: object) -> None:
     connection.isolation_level = None
     pragmas = "journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"
-    for pragma in (*pragmas, "cache_size = -32000", "wal_autocheckpoint = 8000"):
+    for pragma in (*pragmas, "cache_size = -32000"):
         connection.execute(f"PRAGMA {pragma}")
 
 
