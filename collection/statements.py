@@ -92,9 +92,9 @@ def update_each(
     connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]
 ) -> None:
     """Sets columns by primary key. Every change names the same columns."""
-    for batch in batches({**values, "chosen": key} for key, values in changes.items()):
-        sql, to_parameters = _updating(connection.dialect, table, (*batch[0],)[:-1])
-        connection.exec_driver_sql(sql, list(map(to_parameters, batch)))
+    for keys in batches(changes):
+        sql, to_parameters = _updating(connection.dialect, table, (*changes[keys[0]],))
+        connection.exec_driver_sql(sql, [to_parameters(changes[k] | {"chosen": k}) for k in keys])
 
 
 def select_among(
