@@ -9,6 +9,7 @@ import time
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
 
 from homepager.demo import english, japanese
 
@@ -112,13 +113,18 @@ class _Handler(BaseHTTPRequestHandler):
 class Site(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, routes, latency=0, etags=True, tls=None):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, routes, latency=0, etags=True, tls=None, address=("127.0.0.1", 0)):
+        super().__init__(address, _Handler)
         self.tls = tls
         self.routes, self.latency, self.etags, self.hits = dict(routes), latency, etags, []
-        self.name = f"127.0.0.1:{self.server_port}"
+        self.name = f"{address[0]}:{self.server_port}"
         self.origin = f"{'https' if tls else 'http'}://{self.name}"
         self.url = f"{self.origin}/"
+
+    def server_bind(self):
+        # HTTPServer's own asks DNS for the address's name.
+        TCPServer.server_bind(self)
+        self.server_port = self.server_address[1]
 
     @property
     def paths(self):
