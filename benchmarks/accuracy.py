@@ -7,13 +7,13 @@ import numpy as np
 
 from benchmarks.documents import is_unseen
 from benchmarks.labelled import NAMES, category_samples, parser_for, sample_of
-from homepager.classify.evaluation import cross_validate, tune_on_test
-from homepager.classify.feature_sets import feature_set
-from homepager.classify.folds import FOLDS
-from homepager.classify.intervals import share
-from homepager.classify.measures import f1_of, measure
+from homepager.classify.evaluation.cross_validation import cross_validate, tune_on_test
+from homepager.classify.evaluation.intervals import share
+from homepager.classify.evaluation.measures import f1_of, measure
+from homepager.classify.features.sets import feature_set
 from homepager.classify.thresholds import Target
-from homepager.classify.training import Recipe
+from homepager.classify.training.folds import FOLDS
+from homepager.classify.training.trainer import Recipe
 
 
 def percent(hits):

@@ -17,7 +17,7 @@ from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, totals
 from homepager import Collection
 from homepager.crawler.archives import read_archive
 from homepager.crawler.capture import Capture
-from homepager.filtering.text import decode
+from homepager.filtering.language.text import decode
 from homepager.filtering.urls import host_of, key_of, normalise, site_of
 from tests.cli import contents
 from tests.killing import archived_urls, crawl_with_kills

@@ -14,20 +14,20 @@ import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
-from homepager.classify.documents import partition
-from homepager.classify.documents.bayes import SHIPPED
-from homepager.classify.documents.clustering import JOINING_CHANCE
-from homepager.classify.documents.features import read_links, row_of
-from homepager.classify.documents.links import Links
-from homepager.classify.documents.training import Examples, LabelledSite, examples_of, train
-from homepager.classify.sample import Sample
-from homepager.classify.training import Recipe, train_model
+from homepager.classify.training.sample import Sample
+from homepager.classify.training.trainer import Recipe, train_model
 from homepager.classify.verdicts import classify_site
 from homepager.corpus import labelled_sites as classifier_sites
 from homepager.corpus import load_corpus, page_labels
 from homepager.filtering.decision import Decision
 from homepager.filtering.graph import DEEPEST
 from homepager.filtering.rough import rough_scores
+from homepager.records.documents import partition
+from homepager.records.documents.bayes import SHIPPED
+from homepager.records.documents.clustering import JOINING_CHANCE
+from homepager.records.documents.features import read_links, row_of
+from homepager.records.documents.links import Links
+from homepager.records.documents.training import Examples, LabelledSite, examples_of, train
 from homepager.settings.profile import load_profile
 
 CORPORA = [Path("../shared/corpora/modern-en"), Path("../shared/corpora/modern-ja")]

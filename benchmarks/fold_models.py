@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from homepager.classify.folds import split
 from homepager.classify.model import dump_model
-from homepager.classify.sample import Sample
-from homepager.classify.training import Recipe, train_model
+from homepager.classify.training.folds import split
+from homepager.classify.training.sample import Sample
+from homepager.classify.training.trainer import Recipe, train_model
 from homepager.corpus import labelled_sites, load_corpus
 from homepager.settings.profile import load_profile
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fold_models import sites_of
-from homepager.classify.sample import Sample
+from homepager.classify.training.sample import Sample
 from homepager.corpus import load_corpus, page_labels
 from homepager.settings.profile import load_profile
 

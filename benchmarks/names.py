@@ -16,10 +16,10 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.documents import CORPORA, labelled_sites, labels_as_decisions
-from homepager.classify.documents import partition
-from homepager.classify.person import describe
-from homepager.classify.tokens import words
 from homepager.corpus import load_corpus
+from homepager.filtering.language.words import words
+from homepager.records.documents import partition
+from homepager.records.person import describe
 from homepager.settings.profile import load_profile
 
 VERDICTS = Path(__file__).with_name("name_verdicts.csv")

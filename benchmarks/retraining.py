@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.labelled import NAMES, parser_for, sample_of
 from homepager.classify.model import load_model
-from homepager.classify.retraining import retrain
+from homepager.classify.training.retraining import retrain
 from homepager.classify.verdicts import classify_site
 from homepager.filtering.rough import rough_scores
 from homepager.settings.errors import HomepagerError

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from homepager.audit.running import begin_or_resume
+from homepager.audit.runs import begin_or_resume
 from tests.review.invented import campus, collect
 from tests.review.serving import chromium, reviewing, versions_in
 from tests.web import profile

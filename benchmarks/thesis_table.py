@@ -6,11 +6,11 @@ python -m benchmarks.thesis_table
 import numpy as np
 
 from benchmarks.labelled import category_samples, parser_for
-from homepager.classify.feature_sets import feature_set
-from homepager.classify.folds import split
-from homepager.classify.measures import f1_of
-from homepager.classify.svm import Setting
-from homepager.classify.tuning import held_out_margins
+from homepager.classify.evaluation.measures import f1_of
+from homepager.classify.features.sets import feature_set
+from homepager.classify.training.folds import split
+from homepager.classify.training.svm import Setting
+from homepager.classify.training.tuning import held_out_margins
 
 THESIS_MEANS = {
     "baseline": 64.7,

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from homepager.classify.context import COLUMNS, context_table, relations_in
-from homepager.classify.feature_sets import Block, Group
+from homepager.classify.features.sets import Block, Group
+from homepager.classify.features.site_view import Reading
+from homepager.classify.features.vectors import site_blocks
 from homepager.classify.model import Model
-from homepager.classify.reading import Reading
 from homepager.classify.scoring import margins
-from homepager.classify.vectors import site_blocks
+from homepager.classify.second_pass import COLUMNS, context_table, relations_in
 from homepager.classify.verdicts import screen_scores
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page

@@ -9,11 +9,11 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from homepager.classify.context import is_calibrated
 from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
 from homepager.classify.logistic import fit_logistic
+from homepager.classify.second_pass import is_calibrated
 from homepager.classify.stage import Classifier, Stage, unpack
-from homepager.classify.support import describe, require_labels, shortfall
+from homepager.classify.target_support import describe, require_labels, shortfall
 from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
 from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter
 from homepager.settings.errors import HomepagerError

@@ -10,10 +10,10 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from homepager.classify.feature_sets import OUTLINE_SOURCES, Block, Group, Source
-from homepager.classify.groups import members_of
-from homepager.classify.reading import PAGES_AT_ONCE, Reading
-from homepager.classify.sources import SOURCES
+from homepager.classify.features.groups import members_of
+from homepager.classify.features.sets import OUTLINE_SOURCES, Block, Group, Source
+from homepager.classify.features.site_view import PAGES_AT_ONCE, Reading
+from homepager.classify.features.sources import SOURCES
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.filtering.graph import Indices, Pairs
 

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from homepager.classify.feature_sets import FeatureSet, Source
+from homepager.classify.features.sets import FeatureSet, Source
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]

@@ -4,12 +4,12 @@ from contextlib import closing
 
 import numpy as np
 
-from homepager.classify.context import context_table, relations_in
+from homepager.classify.features.site_view import Reading
 from homepager.classify.held_out import three_roles
 from homepager.classify.logistic import log_odds, sigmoid
 from homepager.classify.model import Model
-from homepager.classify.reading import Reading
 from homepager.classify.scoring import margins
+from homepager.classify.second_pass import context_table, relations_in
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.classify.thresholds import Scores
 from homepager.filtering.decision import Decider, Decision, Verdict

@@ -8,7 +8,7 @@ from protego import Protego
 
 from homepager.crawler.handler import NoAnswerError
 from homepager.crawler.line import Line
-from homepager.filtering.text import decode
+from homepager.filtering.language.text import decode
 from homepager.settings import limits
 from homepager.settings.scrapy_settings import product_token
 

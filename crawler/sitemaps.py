@@ -9,7 +9,7 @@ from scrapy.utils.sitemap import Sitemap
 from homepager.crawler.handler import NoAnswerError
 from homepager.crawler.line import Line
 from homepager.crawler.robots import Robots
-from homepager.filtering.text import decode
+from homepager.filtering.language.text import decode
 from homepager.filtering.urls import WEB_SCHEMES, origin_of, resolve, site_of
 from homepager.settings import limits
 

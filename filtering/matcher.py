@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
-from homepager.filtering.text import fold
+from homepager.filtering.language.text import fold
 from homepager.settings.profile import Profile
 
 _LATIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789àáâãäåçèéêëìíîïñòóôõöøùúûüß")

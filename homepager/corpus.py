@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from homepager.classify.sample import LabelledSite
+from homepager.classify.training.sample import LabelledSite
 from homepager.crawler.archives import WARC_SUFFIXES, read_archive
 from homepager.crawler.capture import Capture
+from homepager.filtering.language.text import fold
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site, build_sites
-from homepager.filtering.text import fold
 from homepager.labels import Label, by_key, read_labels
 from homepager.settings.errors import HomepagerError, PageLimitError
 from homepager.settings.profile import Profile

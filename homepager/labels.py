@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from homepager.filtering.text import fold
+from homepager.filtering.language.text import fold
 from homepager.filtering.urls import key_of
 from homepager.settings.errors import HomepagerError
 from homepager.tables import Row, UrlTable, read_url_table, typed_url

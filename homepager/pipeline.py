@@ -10,10 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from homepager.classify.documents import partition
-from homepager.classify.documents.links import MUCH_LINKED
 from homepager.classify.model import Model
-from homepager.classify.person import Person, describe, same_person
 from homepager.classify.verdicts import classify_site
 from homepager.collection.freshness import Known, without_page
 from homepager.collection.sites import Classified, PageRow, Snapshot
@@ -26,6 +23,9 @@ from homepager.filtering.page import Page
 from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import Site, build_site
 from homepager.filtering.urls import address_of
+from homepager.records.documents import partition
+from homepager.records.documents.links import MUCH_LINKED
+from homepager.records.person import Person, describe, same_person
 from homepager.settings.errors import PageLimitError
 from homepager.settings.profile import Profile
 

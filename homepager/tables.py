@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from homepager.filtering.text import decode
+from homepager.filtering.language.text import decode
 from homepager.filtering.urls import normalise, site_of
 from homepager.settings import limits
 from homepager.settings.errors import HomepagerError

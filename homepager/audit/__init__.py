@@ -1,1 +1,1 @@
-"""Runs an audit on a collection, and writes its certificate."""
+"""The audit: its samples, its bounds and its certificate."""

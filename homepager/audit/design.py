@@ -7,7 +7,7 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
-from homepager.classify.audit.strata import stratify
+from homepager.audit.strata import stratify
 from homepager.classify.model import Estimate, Model
 from homepager.classify.thresholds import Target
 from homepager.collection.certificates import Look

@@ -7,7 +7,7 @@ from typing import get_args
 
 import numpy as np
 
-from homepager.classify.intervals import share
+from homepager.classify.evaluation.intervals import share
 from homepager.collection.database import Database
 from homepager.collection.losses import Fate, fate_of
 from homepager.filtering.urls import key_of

@@ -7,12 +7,12 @@ import msgspec
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from homepager.audit.counting import Count, count
+from homepager.audit.bounds import CONFIDENCE, bounds_of
 from homepager.audit.design import SIDES, Design, freeze
-from homepager.classify.audit.bounds import CONFIDENCE, bounds_of
-from homepager.classify.audit.evidence import WRONG
-from homepager.classify.audit.planning import Plan, next_round
-from homepager.classify.audit.simulation import forecast
+from homepager.audit.evidence import WRONG
+from homepager.audit.planner import Plan, next_round
+from homepager.audit.simulation import forecast
+from homepager.audit.tally import Count, count
 from homepager.classify.model import Model
 from homepager.classify.thresholds import Target
 from homepager.collection import auditing

@@ -60,8 +60,8 @@ def label(
     warc: flags.Warc = None,
 ) -> None:
     """Import people's judgments from a spreadsheet."""
-    from homepager.audit.reporting import headline, write_certificate
-    from homepager.audit.running import catch_up
+    from homepager.audit.certificate import headline, write_certificate
+    from homepager.audit.runs import catch_up
     from homepager.review.sheets import import_sheet, read_sheet
 
     with _open(directory, store=store, warc=warc) as workspace:
@@ -125,7 +125,7 @@ def _run_audit(
     workspace: "Workspace", answers: Path | None, seed: int | None, who: str
 ) -> "Certificate":
     from homepager.audit.answers import read_answer_key
-    from homepager.audit.running import answer_from, begin_or_resume
+    from homepager.audit.runs import answer_from, begin_or_resume
     from homepager.collection.summary import read_summary
 
     key = read_answer_key(answers) if answers else None
@@ -151,7 +151,7 @@ def _show_audit(
     import msgspec
 
     from homepager.audit.answers import waiting_pages
-    from homepager.audit.reporting import summary_lines, write_certificate
+    from homepager.audit.certificate import summary_lines, write_certificate
     from homepager.review.sheets import blank_sheet
 
     path = write_certificate(workspace.directory, certificate)

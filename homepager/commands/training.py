@@ -12,7 +12,7 @@ from homepager.console import say, show, show_json, table
 from homepager.settings.errors import HomepagerError
 
 if TYPE_CHECKING:
-    from homepager.classify.keywords import Evidence
+    from homepager.classify.evaluation.keywords import Evidence
     from homepager.classify.model import Model
     from homepager.settings.options import Options
 
@@ -63,8 +63,8 @@ def train(
 ) -> None:
     """Train a model on labelled corpora and the collection's own judgments."""
     from homepager.classify.model import require_support
-    from homepager.classify.sample import LabelledSite, Sample
-    from homepager.classify.training import recipe_from, train_model
+    from homepager.classify.training.sample import LabelledSite, Sample
+    from homepager.classify.training.trainer import recipe_from, train_model
     from homepager.corpus import load_sites
     from homepager.judged import judged_sites
     from homepager.settings.options import load_options
@@ -126,12 +126,12 @@ def evaluate(
     as_json: flags.Json = False,
 ) -> None:
     """Cross-validate on labelled corpora, never splitting a host."""
-    from homepager.classify import evaluation
-    from homepager.classify.measures import measure
-    from homepager.classify.sample import Sample
-    from homepager.classify.training import recipe_from
+    from homepager.classify.evaluation import cross_validation
+    from homepager.classify.evaluation.measures import measure
+    from homepager.classify.evaluation.tables import details, overall, protocol
+    from homepager.classify.training.sample import Sample
+    from homepager.classify.training.trainer import recipe_from
     from homepager.corpus import load_sites
-    from homepager.evaluation.tables import details, overall, protocol
     from homepager.settings.options import load_options
     from homepager.settings.profile import DEFAULT_PROFILE, load_profile
 
@@ -148,9 +148,9 @@ def evaluate(
     )
     sample = Sample(sites, lists)
     if tune_on_test:
-        outcome = evaluation.tune_on_test(sample, recipe, count)
+        outcome = cross_validation.tune_on_test(sample, recipe, count)
     else:
-        outcome = evaluation.cross_validate(
+        outcome = cross_validation.cross_validate(
             sample, recipe, count, lambda number, total: say(f"Fold {number} of {total}")
         )
     measures = measure(sample, recipe, outcome, tuned_on_test=tune_on_test)
@@ -161,7 +161,7 @@ def evaluate(
         for each in (*overall(measures), *details(measures, _ROWS_ON_TERMINAL)):
             show(f"\n{each.title}\n{table([each.headings, *each.rows])}")
     if report:
-        from homepager.evaluation.report import html_report
+        from homepager.classify.evaluation.report import html_report
 
         names = [folder.resolve().name for folder in corpora]
         _write(report, html_report(names, sample, outcome, measures).encode())
@@ -178,8 +178,8 @@ def keywords(
     as_json: flags.Json = False,
 ) -> None:
     """Test each keyword of a profile against labels, and propose missing ones."""
-    from homepager.classify.keywords import examine_keywords
-    from homepager.classify.sample import Sample
+    from homepager.classify.evaluation.keywords import examine_keywords
+    from homepager.classify.training.sample import Sample
     from homepager.corpus import load_sites
     from homepager.settings.options import load_options
     from homepager.settings.profile import DEFAULT_PROFILE, load_profile
@@ -204,7 +204,7 @@ def _evidence_table(tested: "list[Evidence]") -> str:
 
 def _taught(directory: Path, options: "Options") -> "Model":
     """The collection's model, improved with its judgments."""
-    from homepager.classify.retraining import retrain
+    from homepager.classify.training.retraining import retrain
     from homepager.collection.layout import FILE_NAME
     from homepager.judged import judged_in
     from homepager.workspace import Workspace

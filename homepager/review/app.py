@@ -14,13 +14,13 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from homepager.audit.reporting import templates_of
-from homepager.audit.running import recount
+from homepager.audit.certificate import templates_of
+from homepager.audit.runs import recount
 from homepager.collection.browsing import KINDS, Search, search_pages
 from homepager.collection.rows import timestamp
 from homepager.collection.summary import read_summary
 from homepager.collection.waiting import unrevealed
-from homepager.filtering.text import one_line
+from homepager.filtering.language.text import one_line
 from homepager.review.desk import Alike, Desk, Judge, Next, Undo, Visit
 from homepager.review.guard import Guard
 from homepager.review.upkeep import Upkeep

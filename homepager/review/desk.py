@@ -13,8 +13,8 @@ from homepager.collection.browsing import pages_at
 from homepager.collection.judgments import ids_after, record_judgments, undo_judgments
 from homepager.collection.marks import last_judgment_id, latest_audit
 from homepager.collection.statements import AnyRow
+from homepager.filtering.language.text import one_line
 from homepager.filtering.matcher import matcher_for
-from homepager.filtering.text import one_line
 from homepager.review.cards import card_of
 from homepager.review.upkeep import Upkeep
 from homepager.settings.errors import HomepagerError

@@ -10,8 +10,8 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from homepager.filtering.language.text import decode
 from homepager.filtering.matcher import Matcher
-from homepager.filtering.text import decode
 from homepager.filtering.urls import key_of, resolve
 
 _PLAIN = (

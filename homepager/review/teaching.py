@@ -1,6 +1,6 @@
 """Retrains the collection's model on its judgments, and sorts the pages again."""
 
-from homepager.classify.retraining import retrain
+from homepager.classify.training.retraining import retrain
 from homepager.collection.summary import read_summary
 from homepager.judged import judged_in
 from homepager.reclassifying import classify_stale

@@ -4,8 +4,8 @@ import threading
 import traceback
 from typing import Literal
 
-from homepager.audit.reporting import write_certificate
-from homepager.audit.running import catch_up
+from homepager.audit.certificate import write_certificate
+from homepager.audit.runs import catch_up
 from homepager.console import say
 from homepager.review.teaching import teach
 from homepager.settings.errors import HomepagerError

@@ -6,7 +6,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select
 
 from homepager.audit.answers import waiting_pages
-from homepager.audit.running import answer_from, begin_or_resume, recount
+from homepager.audit.runs import answer_from, begin_or_resume, recount
 from homepager.collection import schema, waiting
 from homepager.collection.certificates import quality_of
 from homepager.collection.forgetting import find_traces, remove_traces

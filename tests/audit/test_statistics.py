@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from homepager.classify.audit.bounds import Tally, bounds_of
-from homepager.classify.audit.evidence import RIGHT, WRONG, Side, log_evidence, most_unseen
-from homepager.classify.audit.simulation import forecast, simulate
-from homepager.classify.audit.strata import stratify
+from homepager.audit.bounds import Tally, bounds_of
+from homepager.audit.evidence import RIGHT, WRONG, Side, log_evidence, most_unseen
+from homepager.audit.simulation import forecast, simulate
+from homepager.audit.strata import stratify
 from homepager.classify.thresholds import Target
 from tests.audit.worlds import WORLDS, audit, invent
 

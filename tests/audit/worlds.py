@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from homepager.classify.audit.bounds import Tally, bounds_of
-from homepager.classify.audit.evidence import RIGHT, UNSURE, WRONG
-from homepager.classify.audit.simulation import simulate
-from homepager.classify.audit.strata import stratify
+from homepager.audit.bounds import Tally, bounds_of
+from homepager.audit.evidence import RIGHT, UNSURE, WRONG
+from homepager.audit.simulation import simulate
+from homepager.audit.strata import stratify
 from homepager.classify.thresholds import Target
 
 

@@ -7,9 +7,9 @@ from functools import cache
 from warcio import StatusAndHeaders, WARCWriter
 
 from homepager.classify.model import load_model, shipped_bytes
-from homepager.classify.sample import LabelledSite, Sample
 from homepager.classify.thresholds import Target
-from homepager.classify.training import Recipe, train_model
+from homepager.classify.training.sample import LabelledSite, Sample
+from homepager.classify.training.trainer import Recipe, train_model
 from homepager.classify.verdicts import classify_site
 from homepager.filtering.parsing import parse_page
 from homepager.filtering.rough import rough_scores

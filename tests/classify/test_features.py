@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from homepager.classify.context import COLUMNS, context_table, relations_in
-from homepager.classify.feature_sets import THESIS_GROUPS, feature_set
-from homepager.classify.groups import members
-from homepager.classify.names import is_sure_name
-from homepager.classify.places import without_language
-from homepager.classify.reading import Reading
-from homepager.classify.sources import SOURCES
-from homepager.classify.tokens import PERSON, thesis_words, words
-from homepager.classify.vocabulary import mutual_information
+from homepager.classify.features.groups import members
+from homepager.classify.features.places import without_language
+from homepager.classify.features.sets import THESIS_GROUPS, feature_set
+from homepager.classify.features.site_view import Reading
+from homepager.classify.features.sources import SOURCES
+from homepager.classify.second_pass import COLUMNS, context_table, relations_in
+from homepager.classify.training.vocabulary import mutual_information
+from homepager.filtering.language.names import is_sure_name
+from homepager.filtering.language.words import PERSON, thesis_words, words
 from homepager.settings.errors import HomepagerError
 from tests.classify.invented import html, number_of, site_of
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from homepager.classify.intervals import share
+from homepager.classify.evaluation.intervals import share
+from homepager.classify.evaluation.measures import f1_of
 from homepager.classify.logistic import fit_logistic, sigmoid
-from homepager.classify.measures import f1_of
-from homepager.classify.support import require_labels, shortfall
+from homepager.classify.target_support import require_labels, shortfall
 from homepager.classify.thresholds import (
     Scores,
     Target,

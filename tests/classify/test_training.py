@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from homepager.classify import scoring, verdicts
-from homepager.classify.evaluation import cross_validate, tokenised
-from homepager.classify.feature_sets import feature_set
-from homepager.classify.folds import split
-from homepager.classify.keywords import examine_keywords
-from homepager.classify.measures import measure
-from homepager.classify.reading import Reading
-from homepager.classify.sample import Sample
-from homepager.classify.sources import SOURCES
-from homepager.classify.training import train_model
-from homepager.classify.tuning import design
+from homepager.classify.evaluation.cross_validation import cross_validate, tokenised
+from homepager.classify.evaluation.keywords import examine_keywords
+from homepager.classify.evaluation.measures import measure
+from homepager.classify.features.sets import feature_set
+from homepager.classify.features.site_view import Reading
+from homepager.classify.features.sources import SOURCES
+from homepager.classify.training.folds import split
+from homepager.classify.training.sample import Sample
+from homepager.classify.training.trainer import train_model
+from homepager.classify.training.tuning import design
 from homepager.filtering.rough import rough_scores
 from homepager.settings.errors import HomepagerError
 from homepager.settings.profile import KeywordList, Profile

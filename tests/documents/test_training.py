@@ -2,9 +2,9 @@ import random
 
 import msgspec
 
-from homepager.classify.documents.bayes import LinkModel, fit, shipped_model
-from homepager.classify.documents.features import FEATURES
-from homepager.classify.documents.training import LabelledSite, examples_of, train
+from homepager.records.documents.bayes import LinkModel, fit, shipped_model
+from homepager.records.documents.features import FEATURES
+from homepager.records.documents.training import LabelledSite, examples_of, train
 from tests.documents.invented import html, site_of_pages, url
 
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from w3lib.encoding import html_to_unicode
 
+from homepager.filtering.language.text import decode, fold
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.parsing import parse_page
-from homepager.filtering.text import decode, fold
 from homepager.filtering.urls import _resolve_in_full, key_of, normalise, resolve
 from homepager.settings.profile import load_profile
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homepager.classify.person import Person, describe
-from homepager.classify.person.identifiers import has_orcid_checksum, identifier_in
+from homepager.records.person import Person, describe
+from homepager.records.person.identifiers import has_orcid_checksum, identifier_in
 from tests.documents.invented import html, site_of_pages, url
 
 # ORCID's own example record, of a fictitious professor.

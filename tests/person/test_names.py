@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homepager.classify.person import Person, same_person
-from homepager.classify.person.names import names_in
+from homepager.records.names.finder import names_in
+from homepager.records.person import Person, same_person
 
 
 @pytest.mark.parametrize(

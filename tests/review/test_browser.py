@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
-from homepager.audit.running import begin_or_resume
+from homepager.audit.runs import begin_or_resume
 from homepager.collection.schema import judgments, pages
 from tests.review.invented import Invented, collect, people
 from tests.review.serving import chromium, reviewing

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from homepager.audit.running import begin_or_resume
+from homepager.audit.runs import begin_or_resume
 from homepager.collection.rows import read_rows
 from tests.cli import exported, refuse, started, succeed
 from tests.review.invented import campus, collect, people, put

@@ -1,1 +1,0 @@
-"""The audit's statistics: what to draw next, and what the judgments so far prove."""

@@ -1,0 +1,1 @@
+"""Cross-validation and keyword tests, with their tables, plots and report."""

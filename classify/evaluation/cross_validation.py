@@ -1,0 +1,101 @@
+"""Cross-validation: what becomes of each labelled page when its host is new to the model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from homepager.classify.features.sets import BODY_SOURCES, FeatureSet
+from homepager.classify.logistic import sigmoid
+from homepager.classify.model import Model
+from homepager.classify.stage import Floats, Mask
+from homepager.classify.target_support import require_labels
+from homepager.classify.thresholds import Scores, Thresholds
+from homepager.classify.training.folds import require_hosts, split
+from homepager.classify.training.sample import Sample
+from homepager.classify.training.trainer import Recipe, train_model
+from homepager.classify.verdicts import score_site
+from homepager.filtering.rough import rough_scores
+from homepager.settings.errors import HomepagerError
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One value for each scored page of the sample, in its order."""
+
+    rough_score: Floats
+    passed: Mask
+    survived: Mask
+    kept: Mask
+    accepted: Mask
+    # On the positive side of the two-way split that F1 is measured at.
+    predicted: Mask
+    # 0 where the last classifier never saw the page.
+    probability: Floats
+
+
+def cross_validate(
+    sample: Sample, recipe: Recipe, folds: int, started: Callable[[int, int], None] | None = None
+) -> Outcome:
+    """Vocabulary, weights, tuning and thresholds all come from the other folds."""
+    everything = np.full(sample.size, True)
+    require_labels(sample.positive[sample.scored], recipe.target)
+    require_hosts(sample, everything)
+    tested = split(sample, everything, folds)
+    by_site: dict[int, Outcome] = {}
+    for number, fold in enumerate(tested, start=1):
+        if started:
+            started(number, len(tested))
+        try:
+            model = train_model(sample, recipe, ~fold)
+        except HomepagerError as error:
+            raise HomepagerError(f"With fold {number} held out: {error}") from None
+        for n in np.flatnonzero(fold[sample.starts[:-1]]).tolist():
+            by_site[n] = _site_outcome(model, sample, n)
+    sites = [by_site[n] for n in sorted(by_site)]
+    scored = sample.scored[np.logical_or.reduce(tested)]
+    columns = ([getattr(site, field.name) for site in sites] for field in fields(Outcome))
+    return Outcome(*(np.concatenate(column)[scored] for column in columns))
+
+
+def tune_on_test(sample: Sample, recipe: Recipe, folds: int) -> Outcome:
+    """The thesis's habit: c, j and the thresholds are the best for the very pages scored."""
+    model = train_model(sample, recipe, fold_count=folds)
+    rough = model.held_out.rough_scores(model.rough)
+    assert rough is not None, "training records the filter that it was given"
+    return _outcome(rough, model.held_out.scores(model.rough), model.aim.thresholds)
+
+
+def tokenised(sample: Sample, features: FeatureSet, wanted: Mask) -> Mask:
+    """The scored pages whose whole text must be tokenised to classify the `wanted` ones."""
+    pages, needed = np.full(sample.size, False), np.full(sample.size, False)
+    pages[sample.scored] = wanted
+    for block in features.blocks:
+        if block.source not in BODY_SOURCES:
+            continue
+        if block.group == "G1":
+            needed |= pages
+        else:
+            owners, members = sample.group(block.group, features.skips_menus)
+            needed[members[pages[owners]]] = True
+    return needed[sample.scored]
+
+
+def _site_outcome(model: Model, sample: Sample, number: int) -> Outcome:
+    reading = sample.readings[number]
+    rough = rough_scores(reading.site, model.rough, model.profile)
+    scores = score_site(model, reading, rough.passed)
+    return _outcome(rough.scores.astype(np.float64), scores, model.aim.thresholds)
+
+
+def _outcome(rough: Floats, scores: Scores, thresholds: Thresholds) -> Outcome:
+    survived = scores.survivors(thresholds)
+    return Outcome(
+        rough,
+        scores.passed,
+        survived,
+        scores.kept(thresholds),
+        scores.accepted(thresholds),
+        survived & (scores.balanced >= thresholds.balanced),
+        np.where(survived, sigmoid(scores.balanced), 0),
+    )

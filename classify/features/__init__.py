@@ -1,0 +1,1 @@
+"""What the classifier sees of a page: its terms, and their vectors."""

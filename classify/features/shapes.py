@@ -1,0 +1,144 @@
+"""Terms that describe a page's place in its site and the build of its text, not its words.
+
+Counts are given in steps, so that a linear model can bend them.
+"""
+
+import re
+from itertools import combinations
+from urllib.parse import unquote
+
+from homepager.classify.features.cues import cue_names
+from homepager.classify.features.site_view import Reading
+from homepager.filtering.language.names import is_sure_name, title_parts, unaccented
+
+_PEOPLE_FOLDER = re.compile(
+    r"/[\w-]*(?:people|person|member|staff|faculty|author|team|profile|student|researcher|teacher)"
+    r"[\w-]*/[^/]|/[\w-]*(?:profile|faculty|person)[\w.-]*\?",
+    re.I,
+)
+_PRONOUNS = {
+    "first person": frozenset({"i", "my", "me", "私"}),
+    "third person": frozenset({"he", "she", "his", "her"}),
+    "plural person": frozenset({"we", "our", "us"}),
+    "second person": frozenset({"you", "your"}),
+}
+
+
+def shape(reading: Reading, number: int) -> list[str]:
+    page, graph = reading.site.pages[number], reading.site.graph
+    place = reading.places[number]
+    terms = [place, f"{place} at depth {min(graph.depth[graph.directory[number]], 5)}"]
+    for name, counts in reading.link_tallies.items():
+        terms.append(f"{name}: {_step(counts[number])}")
+    for name, counts in reading.kin.items():
+        terms.append(f"{name}: {_step(counts[number])}")
+    lines = reading.own_lines(number)
+    terms += (
+        f"mail links: {_step(page.mail_links)}",
+        f"images: {_step(page.images)}",
+        f"headings: {_step(len(reading.headings[number]))}",
+        f"words in own title: {min(len(reading.titles[number][0].split()), 8)}",
+        *_at_least("own characters", sum(map(len, lines)), (50, 100, 200, 400, 1600, 6400)),
+        *_at_least("names of people", reading.people(number), (1, 2, 4, 8)),
+    )
+    flags = {
+        "entry of its directory": graph.entry[graph.directory[number]] == number,
+        "query": "?" in page.url,
+        "frames": len(reading.shown(number)) > 1,
+        "form": page.forms,
+        "schema.org Person": page.microdata or any('"Person"' in text for text in page.json_ld),
+    }
+    terms += (flag for flag, present in flags.items() if present)
+    if kind := page.meta.get("og:type"):
+        terms.append(f"og:type {kind.lower()[:20]}")
+    return terms + reading.once(_standing, number) + _echoes(reading, number)
+
+
+def cues(reading: Reading, number: int) -> list[str]:
+    found = reading.cues(number)
+    parts = {"title": found.title, "lead": found.lead, "labels": found.labels, "text": found.text}
+    return [f"{cue} in the {part}" for part, bits in parts.items() for cue in cue_names(bits)]
+
+
+def crosses(reading: Reading, number: int) -> list[str]:
+    """Pairs of facts, since a rank means one thing under a name and another on a roster."""
+    found = reading.cues(number)
+    standing = [reading.places[number], *reading.once(_standing, number)]
+    said = [*cue_names(found.text), *(f"{cue} in the title" for cue in cue_names(found.title))]
+    return [
+        *map(" & ".join, combinations(standing, 2)),
+        *(f"{fact} & {cue}" for fact in standing for cue in said),
+    ]
+
+
+def text_shape(reading: Reading, number: int) -> list[str]:
+    body = reading.body(number)
+    terms = [f"own words: {_step(len(body.words) // 10)}0"]
+    for person, pronouns in _PRONOUNS.items():
+        terms += _at_least(person, sum(map(pronouns.__contains__, body.words)), (1, 2, 4, 8))
+    if found := reading.names[number]:
+        text = "\n".join(body.lines).lower()
+        terms += _at_least(
+            "mentions of the name", max(map(text.count, found[1].parts)), (1, 2, 4, 8)
+        )
+    return terms
+
+
+def _standing(reading: Reading, number: int) -> list[str]:
+    """The few facts that decide most: whose page it is, and whether it is their first."""
+    found, above = reading.names[number], reading.above[number]
+    facts = {
+        "in a folder of people": _PEOPLE_FOLDER.search(reading.site.pages[number].url, 8),
+        "among pages of people": reading.kin["people in the folder"][number] > 2
+        and reading.kin["fifths of the folder that are people"][number] > 1,
+        "linked by a name": any(map(is_sure_name, reading.anchors_in[number])),
+        "names many people": reading.people(number) > 3,
+        "shown in a frame": number in reading.framed,
+        "no name": not found,
+        "hardly any text": sum(map(len, reading.own_lines(number))) < 100,
+    }
+    if found:
+        place, name = found
+        rest = [part for part in title_parts(reading.titles[number][0]) if not is_sure_name(part)]
+        facts |= {
+            "a name" if name.sure else "perhaps a name": True,
+            f"name in the {place}": name.sure,
+            "title is only a name": place == "title" and not rest,
+            "name of the entry above": above >= 0
+            and reading.namesakes[above] == reading.namesakes[number],
+            "only page with the name": reading.kin["namesakes"][number] == 1,
+        }
+    return [fact for fact, holds in facts.items() if holds]
+
+
+def _echoes(reading: Reading, number: int) -> list[str]:
+    """Where else the page's name turns up."""
+    if not (found := reading.names[number]):
+        return []
+    *folders, last = unquote(reading.site.keys[number]).split("/")
+    headings = reading.headings[number]
+    echoes = {
+        "the URL's end": last,
+        "the URL's folder": folders[-1] if folders else "",
+        "the title": reading.titles[number][0],
+        "the first heading": headings[0] if headings else "",
+        "the first lines": " ".join(reading.own_lines(number)[:3])[:100],
+        "a link to it": " ".join(reading.anchors_in[number]),
+        "a picture's text": " ".join(reading.site.pages[number].alts[:20]),
+        "the site title": reading.titles[number][1],
+    }
+    parts = [part[:5] for part in found[1].parts if len(part) > 2 or not part.isascii()]
+    return [
+        f"name also in {where}"
+        for where, text in echoes.items()
+        if any(map(unaccented(text).__contains__, parts))
+    ]
+
+
+def _at_least(what: str, count: int, steps: tuple[int, ...]) -> list[str]:
+    return [f"{what}: {step} or more" for step in steps if count >= step]
+
+
+def _step(count: int) -> int:
+    """The count rounded down to a power of two, and at most 128."""
+    return min(1 << count.bit_length() >> 1, 128)

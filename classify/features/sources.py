@@ -1,0 +1,139 @@
+"""The sources of terms. Each gives the terms that one page has; repeats do not count."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import pairwise
+from urllib.parse import unquote
+
+from homepager.classify.features.opening import opening
+from homepager.classify.features.sets import Source
+from homepager.classify.features.shapes import crosses, cues, shape, text_shape
+from homepager.classify.features.site_view import Reading
+from homepager.filtering.language.words import has_japanese, thesis_words, words
+
+_LEAD_WORDS = 60
+_MOST_LINKS = 300
+# Kinds of link, so that no feature names a host.
+_LINK_KINDS = {
+    "researcher profile": r"orcid\.org|scholar\.google|researchmap\.jp|researchgate\.net|dblp\."
+    r"|academia\.edu|semanticscholar\.org/author|nrid\.nii|scopus\.com",
+    "personal network": r"linkedin\.com/in/",
+    "social network": r"twitter\.com|//x\.com|facebook\.com|instagram\.com|bsky\.app",
+    "code account": r"git(?:hub|lab)\.com/[^/]+/?$",
+    "code": r"git(?:hub|lab)\.com/",
+    "paper": r"doi\.org|arxiv\.org",
+    "CV": r"(?:\b|_)(?:cv|resume|vitae?)(?:\b|_)",
+    "document": r"\.(?:pdf|ps|ps\.gz|ps\.z)$",
+    "user directory": r"/~[^/]+/?$",
+}
+_LINK_KIND = re.compile("|".join(f"({pattern})" for pattern in _LINK_KINDS.values()))
+
+
+def _plain_text(reading: Reading, number: int) -> Iterable[str]:
+    page = reading.site.pages[number]
+    return thesis_words("\n".join((page.title, *page.lines)))
+
+
+def _tagged_text(reading: Reading, number: int) -> Iterable[str]:
+    page = reading.site.pages[number]
+    return thesis_words("\n".join(filter(_is_short, {page.title, *page.lines, *page.alts})))
+
+
+def _is_short(segment: str) -> bool:
+    """At most 16 bytes without spaces in a two-byte encoding, or at most 4 English words."""
+    if has_japanese(segment):
+        return sum(1 if c.isascii() else 2 for c in segment[:40] if c != " ") <= 16
+    return segment.count(" ") < 4
+
+
+def _text(reading: Reading, number: int) -> Iterable[str]:
+    return reading.body(number).words
+
+
+def _word_pairs(reading: Reading, number: int) -> Iterable[str]:
+    return _pairs(reading.body(number).words[:400])
+
+
+def _lead(reading: Reading, number: int) -> Iterable[str]:
+    return reading.body(number).words[:_LEAD_WORDS]
+
+
+def _labels(reading: Reading, number: int) -> Iterable[str]:
+    """Words of short lines, such as field names, even if each page of a template has them."""
+    page = reading.site.pages[number]
+    lines = set(page.lines[:400]).difference(page.anchors, page.menu_lines)
+    return words("\n".join([line for line in lines if len(line) < 25]))
+
+
+def _title(reading: Reading, number: int) -> Iterable[str]:
+    own, repeated = reading.titles[number]
+    found = words(own)
+    return [*found, *_pairs(found), *(f"site: {word}" for word in words(repeated))]
+
+
+def _headings(reading: Reading, number: int) -> Iterable[str]:
+    headings = reading.headings[number]
+    first = words(headings[0]) if headings else []
+    return [*words("\n".join(headings)), *(f"first: {word}" for word in first)]
+
+
+def _anchors_in(reading: Reading, number: int) -> Iterable[str]:
+    return words("\n".join(reading.anchors_in[number]))
+
+
+def _anchors_out(reading: Reading, number: int) -> Iterable[str]:
+    page, site_wide = reading.site.pages[number], reading.site_wide_links
+    links = zip(page.links[:_MOST_LINKS], page.anchors, strict=False)
+    return words(
+        "\n".join([text for url, text in links if len(text) < 40 and url not in site_wide])
+    )
+
+
+def _link_kinds(reading: Reading, number: int) -> Iterable[str]:
+    links = set(reading.site.pages[number].links[:_MOST_LINKS])
+    if number != reading.site.graph.entry[0]:
+        links -= reading.site_wide_links
+    return filter(None, map(_link_kind, links))
+
+
+@lru_cache(maxsize=2**14)
+def _link_kind(url: str) -> str | None:
+    match = _LINK_KIND.search(url.lower())
+    return list(_LINK_KINDS)[match.lastindex - 1] if match and match.lastindex else None
+
+
+def _path(reading: Reading, number: int) -> Iterable[str]:
+    key = reading.site.keys[number]
+    *folders, last = unquote(key.partition("/")[2]).split("/")
+    parent = words(folders[-1]) if folders else []
+    return [
+        *words(" ".join(folders)),
+        *(f"folder: {word}" for word in parent),
+        *(f"end: {word}" for word in words(last)),
+    ]
+
+
+def _pairs(found: list[str]) -> Iterable[str]:
+    return map(" ".join, pairwise(found))
+
+
+SOURCES: dict[Source, Callable[[Reading, int], Iterable[str]]] = {
+    "plain text": _plain_text,
+    "tagged text": _tagged_text,
+    "text": _text,
+    "word pairs": _word_pairs,
+    "lead": _lead,
+    "labels": _labels,
+    "title": _title,
+    "headings": _headings,
+    "anchors in": _anchors_in,
+    "anchors out": _anchors_out,
+    "link kinds": _link_kinds,
+    "path": _path,
+    "shape": shape,
+    "cues": cues,
+    "crosses": crosses,
+    "text shape": text_shape,
+    "opening": opening,
+}

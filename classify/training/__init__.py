@@ -1,0 +1,1 @@
+"""From labelled sites to a model."""

@@ -1,0 +1,75 @@
+"""Labelled sites to a model."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from homepager.classify.features.sets import FeatureSet, feature_set
+from homepager.classify.held_out import NO_FILTER, HeldOut, parse_filter
+from homepager.classify.model import Model, aim_at
+from homepager.classify.stage import Mask, pack
+from homepager.classify.target_support import require_labels
+from homepager.classify.thresholds import Target
+from homepager.classify.training.folds import FOLDS, require_hosts, split
+from homepager.classify.training.rough_filter import train_filter
+from homepager.classify.training.sample import Sample
+from homepager.classify.training.tuning import Tuning, train_stage
+from homepager.settings.options import Options
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: FeatureSet = field(default_factory=lambda: feature_set("extended"))
+    # The features of the cascade's cheap stage, or None for no cascade.
+    screen: FeatureSet | None = field(default_factory=lambda: feature_set("outline"))
+    tuning: Tuning = "offset"
+    filter: str = "learned"
+    target: Target = field(default_factory=Target)
+
+
+def recipe_from(options: Options, features: str, screen: str, tuning: Tuning) -> Recipe:
+    """`screen` may be `none`, or `auto`, which gives only `extended` a cascade."""
+    if screen == "auto":
+        screen = "outline" if features == "extended" else "none"
+    rough = options.filter or "learned"
+    # A mistyped filter is named before the corpora are read.
+    parse_filter(rough, NO_FILTER)
+    usual = Target()
+    return Recipe(
+        feature_set(features),
+        None if screen == "none" else feature_set(screen),
+        tuning,
+        rough,
+        Target(options.precision or usual.precision, options.recall or usual.recall),
+    )
+
+
+def train_model(
+    sample: Sample, recipe: Recipe, among: Mask | None = None, fold_count: int = FOLDS
+) -> Model:
+    """Learns from the pages in `among` alone. `require_support` says if the target is borne out."""
+    among = np.full(sample.size, True) if among is None else among
+    scored, target = among & sample.scored, recipe.target
+    require_labels(sample.positive[scored], target)
+    require_hosts(sample, among)
+    folds = split(sample, among, fold_count)
+    with threadpool_limits(1):
+        learned, rough_scores = train_filter(sample, among, folds)
+        rough = parse_filter(recipe.filter, learned)
+        screen, screen_odds = None, [np.zeros(scored.sum())]
+        if recipe.screen:
+            screen, screen_odds = train_stage(sample, among, folds, recipe.screen, "offset", target)
+        final, odds = train_stage(sample, among, folds, recipe.features, recipe.tuning, target)
+        counts = sample.bit_counts | {rough.pgm: sample.bit_counts_by(rough.pgm)}
+        by_pgm = {pgm: pack(values[scored]) for pgm, values in counts.items()}
+        held_out = HeldOut(
+            pack(sample.positive[scored]),
+            by_pgm | {"learned": pack(rough_scores)},
+            pack(screen_odds[0]),
+            tuple(map(pack, odds)),
+            pack(sample.corpus[scored].astype(np.float64)),
+        )
+        aim = aim_at(held_out, rough, target)
+    profile = sample.profile
+    return Model(profile, rough, target, aim, screen, final, learned, profile, held_out)

@@ -1,0 +1,1 @@
+"""From pages to records: compound documents, and the person whom each is about."""

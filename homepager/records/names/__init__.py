@@ -1,0 +1,1 @@
+"""Finds, chooses and compares the names on a homepage."""

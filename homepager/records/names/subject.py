@@ -1,0 +1,94 @@
+"""Chooses, among the names on a page, that of the person whom it is about."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from urllib.parse import unquote
+
+from homepager.filtering.page import Page
+from homepager.filtering.site import Site
+from homepager.records.names.finder import plain_words
+from homepager.records.names.matching import is_japanese, same_name
+from homepager.records.names.mentions import Mention, find_mentions
+from homepager.records.names.vocabulary import PARTICLES
+from homepager.records.person.markup import Markup
+from homepager.records.person.record import Found
+from homepager.records.person.translations import stem_of
+
+# A title or first heading is enough alone. A line of text needs support.
+_ENOUGH = 1.9
+_LINES_READ = 150
+_PAGES_OF_A_TEMPLATE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    found: Found
+    support: float
+    # The support, less a penalty if the name is the whole site's: that of a lab's head, say.
+    rank: float
+
+
+def find_names(site: Site, page: Page, opening: list[str], markup: Markup) -> list[Found]:
+    """The leading form first, then the form in the other script if the page gives one."""
+    people: list[list[Mention]] = []
+    for mention in find_mentions(page, opening, markup):
+        known = next((group for group in people if same_name(group[0].name, mention.name)), None)
+        if known is None:
+            people.append([mention])
+        else:
+            known.append(mention)
+    text = "\n".join(page.lines[:_LINES_READ])
+    candidates = sorted((_weigh(site, page, text, each) for each in people), key=lambda c: -c.rank)
+    best = next((each for each in candidates if each.support >= _ENOUGH), None)
+    if best is None:
+        return []
+    chosen = [best.found]
+    lines = [page.title, *opening]
+    for other in candidates:
+        if is_japanese(other.found.value) != is_japanese(best.found.value) and (
+            other.rank >= _ENOUGH or _side_by_side(best.found.value, other.found.value, lines)
+        ):
+            chosen.append(other.found)
+            break
+    # What the reader sees leads. The title only breaks a tie.
+    shown = "".join([*opening, page.title]).lower().replace(" ", "")
+    return sorted(
+        chosen, key=lambda f: shown.find(f.value.lower().replace(" ", "")) % (len(shown) + 1)
+    )
+
+
+def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candidate:
+    """Each kind of place counts once, and the URL counts as one more."""
+    strongest: dict[str, float] = {}
+    for mention in mentions:
+        strongest[mention.source] = max(mention.weight, strongest.get(mention.source, 0))
+    spelled = min(mentions, key=lambda m: (m.name.islower() or m.name.isupper(), " " not in m.name))
+    name = spelled.name
+    words = [word for word in plain_words(name) if len(word) > 2 and word not in PARTICLES]
+    support = sum(strongest.values())
+    path = stem_of(page.url)
+    address = "".join(plain_words(unquote(page.url.split("/", 3)[3]))) if path else site.name
+    support += min(2, sum(word[:6] in address for word in words))
+    if text.count(name.split()[-1]) > 2 or text.count(name.split()[0]) > 2:
+        support += 0.5
+    if not any(is_japanese(mention.name) or mention.name.islower() for mention in mentions):
+        # A word that the page also writes in lower case is a common noun, or else a user name.
+        support -= 1.5 * sum(f" {word} " in text and word not in address for word in words)
+    penalty = 0.0
+    if path:
+        top = int(site.graph.entry[0])
+        top_title = site.pages[top].title if top >= 0 else ""
+        if page.title == top_title:
+            support -= strongest.get("title", 0)
+        if name in top_title or _is_in_template(site, page, name):
+            penalty = 2
+    return _Candidate(Found(name, spelled.source), support, support - penalty)
+
+
+def _is_in_template(site: Site, page: Page, name: str) -> bool:
+    lines = [name, *(text for _, text in page.headings[:2] if name in text)]
+    return any(site.line_counts[line] > _PAGES_OF_A_TEMPLATE for line in lines)
+
+
+def _side_by_side(a: str, b: str, lines: list[str]) -> bool:
+    return any(a in pair and b in pair for pair in map(" ".join, pairwise(lines)))

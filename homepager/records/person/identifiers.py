@@ -1,0 +1,106 @@
+"""A person's own identifiers, from links to the services that give them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from homepager.filtering.site import Site
+from homepager.records.names.finder import names_in
+from homepager.records.names.matching import is_japanese, same_name
+from homepager.records.person.translations import stem_of
+
+_SERVICES = {
+    "orcid": r"orcid\.org/(?:my-orcid\?orcid=)?((?:\d{4}-){3}\d{3}[\dXx])(?!\w)",
+    "google_scholar": r"scholar\.google\.[a-z.]{2,6}/citations\?(?:.*&)?user=([\w-]{12})(?![\w-])",
+    "dblp": r"(?:dblp\.org|dblp\.uni-trier\.de|dblp\.dagstuhl\.de)"
+    r"/(?:(pid/\w+/[\w-]+)|pers/(?:h[dty]/)?(\w/[^/?.]+))",
+    "researchmap": r"researchmap\.jp/(?!(?:researchers|public|outline|search)\b)([\w.-]+)",
+    "kaken": r"(?:nrid\.nii\.ac\.jp/(?:\w\w/)?nrid/10000|kaken\.nii\.ac\.jp/(?:\w\w/)?"
+    r"(?:d/r/|r/|search/\?qm=))(\d{8})(?!\d)",
+}
+_PATTERNS = {name: re.compile(rf"https?://(?:www\.)?{url}") for name, url in _SERVICES.items()}
+_SERVICE_HINT = re.compile(r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac")
+_SERVICE_NAME = re.compile(
+    r"orcid|scholar|google|dblp|research ?map|kaken|科研|研究者|リサーチ", re.I
+)
+# How links to a service are labelled when they are the page's own.
+_SERVICE_LABEL = re.compile(
+    rf"{_SERVICE_NAME.pattern}|^\W*$|https?:|\d{{4}}|publication|citation|profile|here|link|list"
+    r"|papers|業績|論文|こちら",
+    re.I,
+)
+_PAGES_OF_A_TEMPLATE = 3
+
+
+# A menu brings the same URLs on every page.
+@lru_cache(maxsize=2**12)
+def is_at_a_service(url: str) -> bool:
+    return bool(_SERVICE_HINT.search(url))
+
+
+def identifier_in(url: str) -> tuple[str, str] | None:
+    """(service, identifier) if the URL is a person's page at a service."""
+    for service, pattern in _PATTERNS.items():
+        if match := pattern.match(url):
+            value = next(group for group in match.groups() if group)
+            if service != "orcid":
+                return service, value.removeprefix("pid/")
+            return (service, value.upper()) if has_orcid_checksum(value.upper()) else None
+    return None
+
+
+def has_orcid_checksum(orcid: str) -> bool:
+    """ISO 7064 MOD 11-2."""
+    total = 0
+    for digit in orcid[:-1].replace("-", ""):
+        total = (total + int(digit)) * 2
+    return "0123456789X"[(12 - total % 11) % 11] == orcid[-1]
+
+
+def service_links(site: Site, page: int, names: list[str]) -> Iterator[tuple[str, str]]:
+    """The page's links to services, as (URL, anchor text), less those of the site's template."""
+    for url, anchor in zip(site.pages[page].links, site.pages[page].anchors, strict=True):
+        if is_at_a_service(url) and not _is_the_sites(site, page, url, names):
+            yield url, anchor
+
+
+def component_links(
+    site: Site, entry: int, members: Sequence[int], names: list[str]
+) -> Iterator[tuple[str, str]]:
+    """In a list of publications a bare icon is often a co-author's, so the text must say more."""
+    for page in members:
+        if page != entry:
+            links = service_links(site, page, names)
+            yield from (link for link in links if _SERVICE_NAME.search(link[1]))
+
+
+def own_identifiers(links: Iterable[tuple[str, str]], names: list[str]) -> dict[str, str]:
+    """From (URL, anchor text). A service with two rival identifiers gives none."""
+    by_name: dict[str, set[str]] = {}
+    by_label: dict[str, set[str]] = {}
+    for url, anchor in links:
+        if not (found := identifier_in(url)):
+            continue
+        service, value = found
+        named = names_in(anchor)
+        if any(same_name(theirs, ours) for theirs in named for ours in names):
+            by_name.setdefault(service, set()).add(value)
+        elif _SERVICE_LABEL.search(anchor) and not _names_another(named, names):
+            by_label.setdefault(service, set()).add(value)
+    return {
+        service: min(values) for service, values in (by_label | by_name).items() if len(values) == 1
+    }
+
+
+def _is_the_sites(site: Site, page: int, url: str, names: list[str]) -> bool:
+    """A lab's footer links to its head's records from every member's page."""
+    if site.link_counts[url] <= _PAGES_OF_A_TEMPLATE or not stem_of(site.pages[page].url):
+        return False
+    top = int(site.graph.entry[0])
+    if top < 0 or url not in site.pages[top].links:
+        return False
+    return not any(same_name(a, b) for a in names_in(site.pages[top].title) for b in names)
+
+
+def _names_another(named: tuple[str, ...], names: list[str]) -> bool:
+    return any(is_japanese(theirs) == is_japanese(ours) for theirs in named for ours in names)
