@@ -15,8 +15,8 @@ from pathlib import Path
 from benchmarks.labelled import parser_for
 from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, totals
 from homepager import Collection
-from homepager.crawler.archives import read_archive
-from homepager.crawler.capture import Capture
+from homepager.crawler.archive.capture import Capture
+from homepager.crawler.archive.reader import read_archive
 from homepager.filtering.language.text import decode
 from homepager.filtering.urls import host_of, key_of, normalise, site_of
 from tests.cli import contents

@@ -11,7 +11,7 @@ import psycopg
 
 from benchmarks.labelled import parser_for
 from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, totals
-from homepager.crawler.state_redis import connect
+from homepager.crawler.state.redis import connect
 from tests.cli import contents, started, succeed
 from tests.fleet.test_cluster import dask
 from tests.fleet.test_workers import signal_worker

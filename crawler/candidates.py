@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import msgspec
 import numpy as np
 
-from homepager.crawler.journal import read_steps
-from homepager.crawler.state import CrawlState
+from homepager.crawler.state.contract import CrawlState
+from homepager.crawler.state.journal import read_steps
 from homepager.filtering.page import Page
 from homepager.filtering.rough import RoughFilter, RoughScores, rough_scores
 from homepager.filtering.site import Site, build_site

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from homepager.crawler.capture import Capture
+from homepager.crawler.archive.capture import Capture
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.settings.errors import PageLimitError

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from homepager.crawler.scope import Scope, Seed
+from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.settings.options import SiteOptions
 
 

@@ -9,14 +9,14 @@ import uvloop
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerRunner
 
+from homepager.crawler.archive.segments import Segments
 from homepager.crawler.candidates import Sieve
-from homepager.crawler.dispatch import Dispatcher, Shift
-from homepager.crawler.leases import Leases
+from homepager.crawler.dispatcher import Dispatcher, Shift
+from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Ledger
-from homepager.crawler.politeness import Traffic
-from homepager.crawler.segments import Segments
-from homepager.crawler.state import CrawlState
+from homepager.crawler.state.contract import CrawlState
+from homepager.crawler.state.leases import Leases
 from homepager.crawler.visit import Crew
 from homepager.settings.scrapy_settings import SCRAPY_SETTINGS
 

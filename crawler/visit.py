@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from homepager.crawler.archive.capture import to_record
+from homepager.crawler.archive.segments import Segments
 from homepager.crawler.candidates import Sieve, find_candidates
-from homepager.crawler.capture import to_record
-from homepager.crawler.fetching import REDIRECT_LOOP, Fetcher, Result, without_page
-from homepager.crawler.frontier import Frontier, Link
-from homepager.crawler.handler import Download
-from homepager.crawler.journal import Recorder, Step, pack_page
-from homepager.crawler.leases import Leases
-from homepager.crawler.line import Line
+from homepager.crawler.fetch.fetcher import REDIRECT_LOOP, Fetcher, Result, without_page
+from homepager.crawler.fetch.handler import Download
+from homepager.crawler.fetch.host_client import Line
+from homepager.crawler.fetch.politeness import Traffic
+from homepager.crawler.fetch.robots import Robots
+from homepager.crawler.frontier.queue import Frontier, Link
+from homepager.crawler.frontier.sitemaps import listed_urls
 from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Ledger
-from homepager.crawler.politeness import Traffic
-from homepager.crawler.robots import Robots
-from homepager.crawler.segments import Segments
-from homepager.crawler.sitemaps import listed_urls
-from homepager.crawler.state import Claim, CrawlState
+from homepager.crawler.state.contract import Claim, CrawlState
+from homepager.crawler.state.journal import Recorder, Step, pack_page
+from homepager.crawler.state.leases import Leases
 from homepager.filtering.fetch import OUT_OF_SCOPE
 from homepager.filtering.urls import address_of, origin_of
 

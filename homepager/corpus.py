@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from homepager.classify.training.sample import LabelledSite
-from homepager.crawler.archives import WARC_SUFFIXES, read_archive
-from homepager.crawler.capture import Capture
+from homepager.crawler.archive.capture import Capture
+from homepager.crawler.archive.reader import WARC_SUFFIXES, read_archive
 from homepager.filtering.language.text import fold
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page

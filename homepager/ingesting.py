@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from homepager.collection.ingested import add_archive, forgotten_keys, ingested_identities
-from homepager.crawler.copying import Copied, copy_archive
+from homepager.crawler.archive.importer import Copied, copy_archive
 from homepager.inputs import Archive
 from homepager.pools import Kit, Pool
 from homepager.settings.runtime import give_memory_back

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import fsspec
 
-from homepager.crawler.archives import WARC_SUFFIXES
+from homepager.crawler.archive.reader import WARC_SUFFIXES
 from homepager.filtering.language.text import decode
 from homepager.settings import limits
 from homepager.settings.errors import HomepagerError

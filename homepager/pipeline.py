@@ -14,8 +14,8 @@ from homepager.classify.model import Model
 from homepager.classify.verdicts import classify_site
 from homepager.collection.freshness import Known, without_page
 from homepager.collection.sites import Classified, PageRow, Snapshot
+from homepager.crawler.archive.segments import Segments
 from homepager.crawler.candidates import unpack_candidates
-from homepager.crawler.segments import Segments
 from homepager.filtering.decision import Decision
 from homepager.filtering.graph import tally
 from homepager.filtering.matcher import Matcher, matcher_for

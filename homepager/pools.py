@@ -13,7 +13,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from homepager.classify.model import Model, dump_model, load_model
-from homepager.crawler.segments import Segments
+from homepager.crawler.archive.segments import Segments
 from homepager.settings.errors import HomepagerError, MissingExtraError, OutageError
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from homepager.collection.summary import SiteCounts
 from homepager.console import counted, logs_json, say
-from homepager.crawler.state import Stage
+from homepager.crawler.state.contract import Stage
 
 if TYPE_CHECKING:
     from rich.status import Status

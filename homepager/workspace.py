@@ -19,7 +19,7 @@ from homepager.settings.profile import load_profile
 
 if TYPE_CHECKING:
     from homepager.classify.model import Model
-    from homepager.crawler.segments import Segments
+    from homepager.crawler.archive.segments import Segments
 
 
 class Workspace:
@@ -45,7 +45,7 @@ class Workspace:
 
     @cached_property
     def segments(self) -> "Segments":
-        from homepager.crawler.segments import Segments
+        from homepager.crawler.archive.segments import Segments
 
         with self.database.reading() as connection:
             remembered = read_property(connection, "warc")

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-_HANDLER = "homepager.crawler.handler.BoundedHandler"
+_HANDLER = "homepager.crawler.fetch.handler.BoundedHandler"
 
 SCRAPY_SETTINGS: dict[str, Any] = {
     "TWISTED_REACTOR_ENABLED": False,

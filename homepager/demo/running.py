@@ -11,7 +11,7 @@ from homepager.collection.database import Database
 from homepager.collection.layout import FILE_NAME
 from homepager.collection.rows import read_rows
 from homepager.console import say, show, table
-from homepager.crawler.scope import Seed
+from homepager.crawler.frontier.scope import Seed
 from homepager.demo import english, japanese
 from homepager.settings.errors import HomepagerError
 from homepager.settings.options import Options

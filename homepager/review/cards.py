@@ -9,7 +9,7 @@ from homepager.collection.judgments import history_of
 from homepager.collection.rows import stored_at
 from homepager.collection.statements import AnyRow
 from homepager.collection.waiting import Queue, unrevealed
-from homepager.crawler.segments import Segments
+from homepager.crawler.archive.segments import Segments
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.urls import key_of
 from homepager.review.stored import StoredPage, render_stored

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgspec
 
-from homepager.crawler.leases import Leases
-from homepager.crawler.state import DEAD_STRIKES, Claim, CrawlState, LostClaimError
+from homepager.crawler.state.contract import DEAD_STRIKES, Claim, CrawlState, LostClaimError
+from homepager.crawler.state.leases import Leases
 from homepager.settings.errors import HomepagerError
 from homepager.settings.runtime import collect_garbage_seldom
 from homepager.working.child import Orders, Report

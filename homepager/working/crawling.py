@@ -12,7 +12,7 @@ from homepager.collection.feed import count_events, last_cursor
 from homepager.collection.properties import read_property
 from homepager.collection.sites import counts_among
 from homepager.console import counted, say
-from homepager.crawler.scope import Seed
+from homepager.crawler.frontier.scope import Seed
 from homepager.filtering.urls import site_of
 from homepager.progress import Progress
 from homepager.settings.errors import HomepagerError

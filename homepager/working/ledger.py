@@ -13,8 +13,8 @@ from homepager.collection.freshness import Known, known_on_site
 from homepager.collection.properties import read_property
 from homepager.collection.seeds import add_seeds, seeds_on, typed_sites
 from homepager.collection.sites import forgotten_on_site
+from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.crawler.plan import Plan, Previous
-from homepager.crawler.scope import Scope, Seed
 from homepager.filtering.urls import key_of, origin_of, site_of, target_of
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions

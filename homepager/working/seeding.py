@@ -7,7 +7,7 @@ from typing import Any
 from homepager.collection import planning
 from homepager.collection.freshness import known_on_site
 from homepager.collection.seeds import add_seeded_sites, add_seeds, typed_options
-from homepager.crawler.scope import Scope, Seed
+from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.filtering.urls import WEB_SCHEMES, site_of
 from homepager.settings.errors import HomepagerError
 from homepager.tables import read_url_table, typed_url

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from homepager.crawler.state import CrawlState
+from homepager.crawler.state.contract import CrawlState
 from homepager.settings.errors import OutageError
 from homepager.settings.options import Options
 from homepager.workspace import Workspace
@@ -17,7 +17,7 @@ _RECOVERED_SECONDS = 30
 def check_redis(options: Options) -> None:
     """Before anything is created."""
     if options.redis:
-        from homepager.crawler.state_redis import connect
+        from homepager.crawler.state.redis import connect
 
         connect(options.redis).close()
 
@@ -25,10 +25,10 @@ def check_redis(options: Options) -> None:
 def open_state(workspace: Workspace, consumer: str) -> CrawlState:
     options = workspace.options
     if options.redis:
-        from homepager.crawler.state_redis import RedisState
+        from homepager.crawler.state.redis import RedisState
 
         return RedisState(options.redis, workspace.id, consumer, options.lease)
-    from homepager.crawler.state_sqlite import FILE_NAME, SqliteState
+    from homepager.crawler.state.sqlite import FILE_NAME, SqliteState
 
     return SqliteState(workspace.directory / FILE_NAME, consumer, options.lease)
 

@@ -6,8 +6,8 @@ from homepager.collection.freshness import Known, doubt_stand_ins, revise
 from homepager.collection.planning import add_leads
 from homepager.collection.sites import Snapshot, counts_of, end_visit, read_snapshot, store_site
 from homepager.collection.summary import SiteCounts
-from homepager.crawler.journal import read_steps
-from homepager.crawler.state import Claim, CrawlState, LostClaimError
+from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError
+from homepager.crawler.state.journal import read_steps
 from homepager.filtering.urls import address_of, key_of
 from homepager.pipeline import names_agree, process_site
 from homepager.settings.runtime import give_memory_back

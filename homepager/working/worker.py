@@ -75,7 +75,7 @@ class Worker:
 
     def _crawl(self, until_done: bool) -> None:
         from homepager.crawler.candidates import Sieve
-        from homepager.crawler.dispatch import Shift
+        from homepager.crawler.dispatcher import Shift
         from homepager.crawler.spider import run_spider
 
         workspace, fingerprint = self._workspace, None

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from homepager.crawler.archives import read_archive
+from homepager.crawler.archive.reader import read_archive
 from homepager.settings.errors import HomepagerError
 from tests.archives import campus_pages, on_host, write_warc
 from tests.cli import contents, refuse, succeed

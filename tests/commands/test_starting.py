@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from homepager.collection.freshness import Known, revise
-from homepager.crawler.frontier import Frontier
+from homepager.crawler.frontier.queue import Frontier
 from homepager.filtering.fetch import Fetch
 from homepager.settings.errors import HomepagerError
 from homepager.settings.options import load_options

@@ -7,7 +7,7 @@ import pytest
 import uvloop
 
 from homepager.crawler import parser as module
-from homepager.crawler.capture import Capture
+from homepager.crawler.archive.capture import Capture
 from homepager.filtering.matcher import matcher_for
 from homepager.settings.errors import PageLimitError
 from homepager.settings.profile import load_profile

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from homepager.crawler.politeness import retry_after
+from homepager.crawler.fetch.politeness import retry_after
 from tests.cli import Crawl, started
 from tests.services import wait_until
 from tests.web import Reply, Web, department, linking, profile, redirect, word

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from homepager.crawler.addresses import may_connect
-from homepager.crawler.scope import Scope, Seed
+from homepager.crawler.fetch.addresses import may_connect
+from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.settings.scrapy_settings import SCRAPY_SETTINGS
 from tests.cli import Crawl
 from tests.crawler.test_faults import tls_context

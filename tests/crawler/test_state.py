@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from homepager.crawler.leases import Leases
-from homepager.crawler.state import Entry, LostClaimError
-from homepager.crawler.state_redis import RedisState, connect
-from homepager.crawler.state_sqlite import SqliteState
+from homepager.crawler.state.contract import Entry, LostClaimError
+from homepager.crawler.state.leases import Leases
+from homepager.crawler.state.redis import RedisState, connect
+from homepager.crawler.state.sqlite import SqliteState
 
 SHORT = 0.2
 

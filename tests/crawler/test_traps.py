@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from homepager.crawler.traps import words_of
+from homepager.crawler.frontier.traps import words_of
 from tests.cli import Crawl
 from tests.web import Web, linking, word
 

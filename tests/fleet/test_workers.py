@@ -11,9 +11,9 @@ from urllib.request import urlopen
 
 import pytest
 
-from homepager.crawler.dispatch import MOST_UNCLASSIFIED
-from homepager.crawler.state import DEAD_STRIKES
-from homepager.crawler.state_redis import RedisState, connect
+from homepager.crawler.dispatcher import MOST_UNCLASSIFIED
+from homepager.crawler.state.contract import DEAD_STRIKES
+from homepager.crawler.state.redis import RedisState, connect
 from homepager.settings.options import Options
 from homepager.workspace import Workspace
 from tests.cli import children_of, contents, refuse, started, succeed

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from homepager.crawler.state import DEAD_STRIKES, Claim, LostClaimError
+from homepager.crawler.state.contract import DEAD_STRIKES, Claim, LostClaimError
 from homepager.crawler.visit import Crew, Visit
 from homepager.settings.errors import HomepagerError
 from homepager.settings.options import Options

@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import suppress
 
-from homepager.crawler.state import Claim, CrawlState, LostClaimError, Stage
+from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError, Stage
 from homepager.settings.errors import HomepagerError
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from isal import isal_zlib
 
-from homepager.crawler.segments import Segments, segment_name
-from homepager.crawler.state import Claim, CrawlState, Entry, LostClaimError
+from homepager.crawler.archive.segments import Segments, segment_name
+from homepager.crawler.state.contract import Claim, CrawlState, Entry, LostClaimError
 from homepager.filtering.fetch import Fetch, Stored
 from homepager.filtering.page import Page
 

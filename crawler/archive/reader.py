@@ -11,7 +11,7 @@ import fsspec
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from isal import igzip_lib
 
-from homepager.crawler.capture import Capture
+from homepager.crawler.archive.capture import Capture
 from homepager.filtering.urls import PAGE_SUFFIXES, normalise
 from homepager.settings import limits
 from homepager.settings.errors import HomepagerError

@@ -6,9 +6,9 @@ from collections import deque
 from lxml.etree import XMLSyntaxError
 from scrapy.utils.sitemap import Sitemap
 
-from homepager.crawler.handler import NoAnswerError
-from homepager.crawler.line import Line
-from homepager.crawler.robots import Robots
+from homepager.crawler.fetch.handler import NoAnswerError
+from homepager.crawler.fetch.host_client import Line
+from homepager.crawler.fetch.robots import Robots
 from homepager.filtering.language.text import decode
 from homepager.filtering.urls import WEB_SCHEMES, origin_of, resolve, site_of
 from homepager.settings import limits

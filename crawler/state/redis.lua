@@ -1,4 +1,4 @@
--- The crawl state's operations on Redis, each of them atomic. state.py gives the contract.
+-- The crawl state's operations on Redis, each of them atomic. contract.py gives the contract.
 -- KEYS[1] is the prefix of all keys. ARGV is the operation, the consumer, the lease in
 -- milliseconds, and then the operation's own arguments.
 local prefix, consumer, lease = KEYS[1], ARGV[2], tonumber(ARGV[3])

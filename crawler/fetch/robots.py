@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from protego import Protego
 
-from homepager.crawler.handler import NoAnswerError
-from homepager.crawler.line import Line
+from homepager.crawler.fetch.handler import NoAnswerError
+from homepager.crawler.fetch.host_client import Line
 from homepager.filtering.language.text import decode
 from homepager.settings import limits
 from homepager.settings.scrapy_settings import product_token

@@ -1,4 +1,4 @@
-"""The crawl state on Redis, for many machines. The operations themselves are in state.lua."""
+"""The crawl state on Redis, for many machines. The operations themselves are in redis.lua."""
 
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from homepager.crawler.state import FORMAT, Claim, Entry, Stage
+from homepager.crawler.state.contract import FORMAT, Claim, Entry, Stage
 from homepager.settings.errors import HomepagerError, OutageError
 
 Argument = str | bytes | int
@@ -24,7 +24,7 @@ class RedisState:
         self._caller: tuple[Argument, ...] = (consumer, int(lease * 1000))
         self._redis: Any = connect(url)
         self._script = self._redis.register_script(
-            Path(__file__).with_name("state.lua").read_text()
+            Path(__file__).with_name("redis.lua").read_text()
         )
 
     def submit(self, sites: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""The crawl state in a file, for one machine. state.py gives the contract."""
+"""The crawl state in a file, for one machine. contract.py gives the contract."""
 
 import json
 import secrets
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from homepager.crawler.state import FORMAT, Claim, Entry, Stage
+from homepager.crawler.state.contract import FORMAT, Claim, Entry, Stage
 from homepager.settings.errors import HomepagerError, OutageError
 
 FILE_NAME = "crawl-state.sqlite"

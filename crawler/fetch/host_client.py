@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from scrapy import Request
 
-from homepager.crawler.addresses import PRIVATE_ADDRESS, Pins, look_up, may_connect
-from homepager.crawler.capture import Capture
-from homepager.crawler.handler import Answer, Download, NoAnswerError, open_session
+from homepager.crawler.archive.capture import Capture
+from homepager.crawler.fetch.addresses import PRIVATE_ADDRESS, Pins, look_up, may_connect
+from homepager.crawler.fetch.handler import Answer, Download, NoAnswerError, open_session
+from homepager.crawler.fetch.politeness import Pace, Traffic, retry_after
 from homepager.crawler.plan import Plan
-from homepager.crawler.politeness import Pace, Traffic, retry_after
 from homepager.filtering.urls import host_of, origin_of
 from homepager.settings import limits
 

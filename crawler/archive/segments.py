@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
-from homepager.crawler.capture import Capture, blank_record, from_record, split_records
+from homepager.crawler.archive.capture import Capture, blank_record, from_record, split_records
 from homepager.filtering.fetch import Stored
 from homepager.settings.errors import HomepagerError, OutageError
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from homepager.crawler.capture import Capture, describe_page
-from homepager.crawler.frontier import Link
-from homepager.crawler.handler import NoAnswerError
-from homepager.crawler.line import Line, Reply
+from homepager.crawler.archive.capture import Capture, describe_page
+from homepager.crawler.fetch.handler import NoAnswerError
+from homepager.crawler.fetch.host_client import Line, Reply
+from homepager.crawler.fetch.robots import Robots
+from homepager.crawler.frontier.queue import Link
 from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Plan, Previous
-from homepager.crawler.robots import Robots
 from homepager.filtering.fetch import NOT_HTML, ROBOTS_FORBIDS, Fetch, Outcome
 from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of, site_of, target_of

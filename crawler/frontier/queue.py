@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from homepager.crawler.focus import link_promise, page_promise
+from homepager.crawler.frontier.order import link_promise, page_promise
+from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway, link_costs
 from homepager.crawler.plan import Plan
-from homepager.crawler.traps import FREE, TrapMeter, is_runaway, link_costs
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP, TRAP, Fetch
 from homepager.filtering.page import Page
 from homepager.filtering.urls import WEB_SCHEMES, address_of, key_of, site_of

@@ -12,8 +12,8 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 from yarl import URL
 
-from homepager.crawler.addresses import Pins
-from homepager.crawler.capture import HTML_TYPES
+from homepager.crawler.archive.capture import HTML_TYPES
+from homepager.crawler.fetch.addresses import Pins
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
 from homepager.settings.scrapy_settings import user_agent

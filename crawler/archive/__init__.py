@@ -1,0 +1,1 @@
+"""WARC files and mirrors, in and out."""

@@ -1,0 +1,1 @@
+"""Requests: robots.txt, politeness, addresses, and Scrapy's download handler."""

@@ -1,0 +1,1 @@
+"""Which URLs of a site are fetched, and in what order."""

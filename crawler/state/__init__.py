@@ -1,0 +1,1 @@
+"""The crawl state: the queues, leases and journals of the sites in progress."""
