@@ -26,7 +26,7 @@ bench: compiled
 
 # As an installed package is. Tests start the command hundreds of times.
 compiled: $(READY)-dev
-	$(BIN)/python -m compileall -q classify collection crawler filtering homepager settings
+	$(BIN)/python -m compileall -q classify crawler filtering homepager settings
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -20,15 +20,15 @@ from homepager.audit.answers import answer_waiting, read_answer_key
 from homepager.audit.rounds import advance, begin
 from homepager.classify.model import load_model
 from homepager.collection.database import Database
-from homepager.collection.rows import read_rows
-from homepager.collection.sites import read_snapshot, stale_sites, store_site
+from homepager.collection.exports.rows import read_rows
+from homepager.collection.pages.sites import read_snapshot, stale_sites, store_site
 from homepager.filtering.urls import key_of, site_of
-from homepager.ingesting import copy_archives
-from homepager.inputs import find_archives
-from homepager.labels import read_labels
+from homepager.inputs.archives import find_archives
+from homepager.inputs.labels import read_labels
 from homepager.pipeline import names_agree, process_site
-from homepager.pools import in_this_process
 from homepager.settings.options import Options
+from homepager.worker.ingest import copy_archives
+from homepager.worker.pools import in_this_process
 from homepager.workspace import Workspace
 
 

@@ -17,11 +17,11 @@ from scipy.sparse.csgraph import connected_components
 from homepager.classify.training.sample import Sample
 from homepager.classify.training.trainer import Recipe, train_model
 from homepager.classify.verdicts import classify_site
-from homepager.corpus import labelled_sites as classifier_sites
-from homepager.corpus import load_corpus, page_labels
 from homepager.filtering.decision import Decision
 from homepager.filtering.graph import DEEPEST
 from homepager.filtering.rough import rough_scores
+from homepager.inputs.corpus import labelled_sites as classifier_sites
+from homepager.inputs.corpus import load_corpus, page_labels
 from homepager.records.documents import partition
 from homepager.records.documents.bayes import SHIPPED
 from homepager.records.documents.clustering import JOINING_CHANCE

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.fold_models import sites_of
 from homepager.classify.training.sample import Sample
-from homepager.corpus import load_corpus, page_labels
+from homepager.inputs.corpus import load_corpus, page_labels
 from homepager.settings.profile import load_profile
 
 NAMES = ("webkb", "modern-en", "modern-ja")

@@ -16,8 +16,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.documents import CORPORA, labelled_sites, labels_as_decisions
-from homepager.corpus import load_corpus
 from homepager.filtering.language.words import words
+from homepager.inputs.corpus import load_corpus
 from homepager.records.documents import partition
 from homepager.records.person import describe
 from homepager.settings.profile import load_profile

@@ -17,8 +17,8 @@ from benchmarks.labelled import NAMES, parser_for, sample_of
 from homepager.classify.model import load_model
 from homepager.classify.training.retraining import retrain
 from homepager.classify.verdicts import classify_site
+from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
-from homepager.settings.errors import HomepagerError
 
 DRAWS = 3
 # A smaller remainder of the band would say little.

@@ -10,9 +10,9 @@ import numpy as np
 
 from homepager.classify.stage import Floats, Mask, unpack
 from homepager.classify.thresholds import Scores
+from homepager.errors import HomepagerError
 from homepager.filtering.pgm import parse_pgms
 from homepager.filtering.rough import RoughFilter
-from homepager.settings.errors import HomepagerError
 
 NAMED_PGMS = ("SPM", "SSM", "C1", "C2", "C3")
 NO_FILTER = RoughFilter("SPM", 0.0)

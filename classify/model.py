@@ -15,8 +15,8 @@ from homepager.classify.second_pass import is_calibrated
 from homepager.classify.stage import Classifier, Stage, unpack
 from homepager.classify.target_support import describe, require_labels, shortfall
 from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
+from homepager.errors import HomepagerError
 from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter
-from homepager.settings.errors import HomepagerError
 from homepager.settings.profile import Profile
 
 # Raised whenever the file's layout or the meaning of a feature changes.

@@ -6,7 +6,7 @@ import numpy as np
 
 from homepager.classify.stage import Mask
 from homepager.classify.thresholds import Scores, Target, Thresholds, allowed_misses, sweep
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 
 LEAST_OF_A_CLASS = 20
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from homepager.crawler.state.contract import DEAD_STRIKES, Claim, LostClaimError
 from homepager.crawler.visit import Crew, Visit
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 from homepager.settings.options import Options
 
 COMMIT_SECONDS = 0.05

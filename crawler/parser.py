@@ -12,11 +12,11 @@ from typing import BinaryIO
 import msgspec
 
 from homepager.crawler.archive.capture import Capture
+from homepager.errors import PageLimitError
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
-from homepager.settings.errors import PageLimitError
+from homepager.settings.memory import collect_garbage_seldom
 from homepager.settings.profile import Profile
-from homepager.settings.runtime import collect_garbage_seldom
 
 # A small crawl is over before a second process could repay its start.
 PAGES_BEFORE_HELP = 500

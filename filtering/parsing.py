@@ -10,12 +10,12 @@ from operator import attrgetter
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
+from homepager.errors import PageLimitError
 from homepager.filtering.language.text import decode, language_of, one_line
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.page import Page
 from homepager.filtering.urls import ANY_BASE, WEB_SCHEMES, origin_of, resolve
 from homepager.settings import limits
-from homepager.settings.errors import PageLimitError
 
 _BREAK = "\x01"
 _NOT_TEXT = ["script", "style", "template", "svg", "title", "iframe", "noembed", "noframes"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from homepager.errors import HomepagerError
 from homepager.filtering.graph import DEEPEST, Pairs, SiteGraph, stretches, tally
-from homepager.settings.errors import HomepagerError
 
 Bits = NDArray[np.uint32]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from homepager.collection.database import Database
-from homepager.collection.rows import Event, Row, read_feed, read_rows
-from homepager.settings.errors import HomepagerError
+from homepager.collection.exports.rows import Event, Row, read_feed, read_rows
+from homepager.console.status import status_data
+from homepager.errors import HomepagerError
 from homepager.settings.options import load_options
-from homepager.status import status_data
 
 __all__ = ["Collection", "Event", "HomepagerError", "Row"]
 

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from homepager.commands import collecting, judging, reading, storing, training
-from homepager.console import say
-from homepager.settings.errors import HomepagerError
-from homepager.settings.runtime import collect_garbage_seldom
+from homepager.commands import audit, crawl, explain, export, forget, ingest, review, status, train
+from homepager.console.output import say
+from homepager.errors import HomepagerError
+from homepager.settings.memory import collect_garbage_seldom
 
 app = typer.Typer(
     help="Collect researchers' homepages from university sites.",
@@ -19,13 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (
-    collecting,
-    storing,
-    reading,
-    judging,
-    training,
-):
+for group in (crawl, ingest, status, export, explain, forget, review, audit, train):
     app.add_typer(group.app)
 
 

@@ -12,10 +12,11 @@ import numpy as np
 
 from homepager.classify.model import Model
 from homepager.classify.verdicts import classify_site
-from homepager.collection.freshness import Known, without_page
-from homepager.collection.sites import Classified, PageRow, Snapshot
+from homepager.collection.fetches.freshness import Known, without_page
+from homepager.collection.pages.sites import Classified, PageRow, Snapshot
 from homepager.crawler.archive.segments import Segments
 from homepager.crawler.candidates import unpack_candidates
+from homepager.errors import PageLimitError
 from homepager.filtering.decision import Decision
 from homepager.filtering.graph import tally
 from homepager.filtering.matcher import Matcher, matcher_for
@@ -26,7 +27,6 @@ from homepager.filtering.urls import address_of
 from homepager.records.documents import partition
 from homepager.records.documents.links import MUCH_LINKED
 from homepager.records.person import Person, describe, same_person
-from homepager.settings.errors import PageLimitError
 from homepager.settings.profile import Profile
 
 # Pages with less text, such as "Under construction", are alike without being copies.

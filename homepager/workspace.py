@@ -13,7 +13,7 @@ import msgspec
 from homepager.collection.database import Database
 from homepager.collection.properties import read_model, read_property, write_model, write_property
 from homepager.collection.summary import count_stale
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 from homepager.settings.options import Options
 from homepager.settings.profile import load_profile
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from homepager.errors import HomepagerError
 from homepager.settings import limits
-from homepager.settings.errors import HomepagerError
 from homepager.settings.options import read_toml
 
 BUILT_IN = Path(__file__).parent / "profiles"

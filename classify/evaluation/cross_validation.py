@@ -15,8 +15,8 @@ from homepager.classify.training.folds import require_hosts, split
 from homepager.classify.training.sample import Sample
 from homepager.classify.training.trainer import Recipe, train_model
 from homepager.classify.verdicts import score_site
+from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
-from homepager.settings.errors import HomepagerError
 
 
 @dataclass(frozen=True)

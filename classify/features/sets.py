@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 
 # See sources.py.
 Source = Literal[

@@ -5,7 +5,7 @@ import numpy as np
 from homepager.classify.stage import Mask
 from homepager.classify.training.sample import Sample
 from homepager.classify.training.vocabulary import LEAST_HOSTS
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 
 FOLDS = 5
 

@@ -20,9 +20,9 @@ from homepager.classify.model import Model
 from homepager.classify.stage import Floats, Mask, pack
 from homepager.classify.target_support import LEAST_OF_A_CLASS
 from homepager.classify.verdicts import screen_scores, stage_odds
+from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import Site
-from homepager.settings.errors import HomepagerError
 
 # How far the judgments may move a weight, in log-odds squared.
 PRIOR_VARIANCE = 1.0

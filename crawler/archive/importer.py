@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from homepager.crawler.archive.capture import Capture, describe_page, to_record
 from homepager.crawler.archive.reader import Skipped, read_archive
 from homepager.crawler.archive.segments import Segments, segment_name
+from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.fetch import Fetch, Stored
 from homepager.filtering.urls import address_of, host_of, key_of, site_of
-from homepager.settings.errors import HomepagerError, OutageError
 
 _SEGMENT_BYTES = 16 * 2**20
 

@@ -12,9 +12,9 @@ from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from isal import igzip_lib
 
 from homepager.crawler.archive.capture import Capture
+from homepager.errors import HomepagerError
 from homepager.filtering.urls import PAGE_SUFFIXES, normalise
 from homepager.settings import limits
-from homepager.settings.errors import HomepagerError
 
 WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst")
 TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"

@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from homepager.crawler.archive.capture import Capture, blank_record, from_record, split_records
+from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.fetch import Stored
-from homepager.settings.errors import HomepagerError, OutageError
 
 _MOST_READ_AT_ONCE = 8 * 2**20
 _SMALL_GAP = 64 * 2**10

@@ -12,11 +12,11 @@ from homepager.crawler.fetch.robots import Robots
 from homepager.crawler.frontier.queue import Link
 from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Plan, Previous
+from homepager.errors import PageLimitError
 from homepager.filtering.fetch import NOT_HTML, ROBOTS_FORBIDS, Fetch, Outcome
 from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of, site_of, target_of
 from homepager.settings import limits
-from homepager.settings.errors import PageLimitError
 
 REDIRECT_LOOP = "redirect loop"
 

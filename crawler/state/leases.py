@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError, Stage
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 
 
 class Leases:

@@ -12,7 +12,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from homepager.crawler.state.contract import FORMAT, Claim, Entry, Stage
-from homepager.settings.errors import HomepagerError, OutageError
+from homepager.errors import HomepagerError, OutageError
 
 Argument = str | bytes | int
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from homepager.crawler.state.contract import FORMAT, Claim, Entry, Stage
-from homepager.settings.errors import HomepagerError, OutageError
+from homepager.errors import HomepagerError, OutageError
 
 FILE_NAME = "crawl-state.sqlite"
 

@@ -5,11 +5,10 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from homepager.collection.auditing import share_among
-from homepager.collection.judgments import Answer, record_judgments
-from homepager.collection.marks import latest_audit
+from homepager.collection.judgments.audits import latest_audit, share_among
+from homepager.collection.judgments.history import Answer, record_judgments
+from homepager.collection.judgments.review_queue import asked_by
 from homepager.collection.statements import AnyRow
-from homepager.collection.waiting import asked_by
 from homepager.filtering.urls import key_of
 from homepager.review.sheets import PRECEDENCE, read_sheet
 

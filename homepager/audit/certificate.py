@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from homepager.collection.certificates import Certificate
-from homepager.console import floor_percent, precision_and_recall
+from homepager.collection.judgments.certificates import Certificate
+from homepager.console.output import floor_percent, precision_and_recall
 
 
 def headline(certificate: Certificate) -> str:

@@ -10,8 +10,8 @@ import numpy as np
 from homepager.audit.strata import stratify
 from homepager.classify.model import Estimate, Model
 from homepager.classify.thresholds import Target
-from homepager.collection.certificates import Look
-from homepager.collection.rows import timestamp
+from homepager.collection.exports.rows import timestamp
+from homepager.collection.judgments.certificates import Look
 from homepager.collection.statements import AnyRow
 
 SIDES = ("positive", "negative")

@@ -7,13 +7,13 @@ from typing import get_args
 
 import numpy as np
 
+from homepager.audit.losses import Fate, fate_of
 from homepager.classify.evaluation.intervals import share
 from homepager.collection.database import Database
-from homepager.collection.losses import Fate, fate_of
+from homepager.errors import HomepagerError
 from homepager.filtering.urls import key_of
-from homepager.labels import read_labels
-from homepager.settings.errors import HomepagerError
-from homepager.tables import read_url_table, typed_url
+from homepager.inputs.labels import read_labels
+from homepager.inputs.tables import read_url_table, typed_url
 
 # Staff lists fill the column so for people without a homepage.
 _NO_HOMEPAGE = ("", "-", "n/a", "na", "none")

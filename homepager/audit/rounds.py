@@ -16,10 +16,10 @@ from homepager.audit.tally import Count, count
 from homepager.classify.model import Model
 from homepager.classify.thresholds import Target
 from homepager.collection import auditing
-from homepager.collection.certificates import Certificate, Look, Stratum, read_certificate
-from homepager.collection.marks import latest_audit
+from homepager.collection.judgments.audits import latest_audit
+from homepager.collection.judgments.certificates import Certificate, Look, Stratum, read_certificate
 from homepager.collection.statements import AnyRow
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 
 
 def begin(connection: Connection, model: Model, target: Target, seed: int | None) -> Certificate:

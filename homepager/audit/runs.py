@@ -3,8 +3,8 @@
 from homepager.audit.answers import AnswerKey, answer_waiting
 from homepager.audit.rounds import advance, begin
 from homepager.classify.thresholds import Target
-from homepager.collection.certificates import Certificate, read_certificate
-from homepager.reclassifying import classify_stale
+from homepager.collection.judgments.certificates import Certificate, read_certificate
+from homepager.worker.reclassify import classify_stale
 from homepager.workspace import Workspace
 
 

@@ -1,1 +1,1 @@
-"""One module for each group of commands. Heavy imports wait until a command runs."""
+"""The commands and their flags. Heavy imports wait until a command runs."""

@@ -1,9 +1,13 @@
 """Flags that several commands share. None means not given: see settings/options.py."""
 
+import getpass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
+
+if TYPE_CHECKING:
+    from homepager.workspace import Workspace
 
 DEFAULT_DIRECTORY = Path("homepages")
 
@@ -31,3 +35,21 @@ Warc = Annotated[
     str | None,
     Option(metavar="URL", help="Where the WARC files are kept: a folder, or s3://BUCKET/FOLDER."),
 ]
+Who = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Stored with each judgment.  [default: your login name]"),
+]
+
+
+def open_workspace(directory: Path, **given: object) -> "Workspace":
+    from homepager.settings.options import load_options
+    from homepager.workspace import Workspace
+
+    return Workspace(directory, load_options(directory, **given))
+
+
+def judge_name(given: str | None) -> str:
+    try:
+        return given or getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "unknown"

@@ -16,15 +16,15 @@ from starlette.types import ASGIApp
 
 from homepager.audit.certificate import templates_of
 from homepager.audit.runs import recount
-from homepager.collection.browsing import KINDS, Search, search_pages
-from homepager.collection.rows import timestamp
+from homepager.collection.exports.rows import timestamp
+from homepager.collection.judgments.review_queue import unrevealed
+from homepager.collection.search import KINDS, Search, search_pages
 from homepager.collection.summary import read_summary
-from homepager.collection.waiting import unrevealed
+from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.language.text import one_line
-from homepager.review.desk import Alike, Desk, Judge, Next, Undo, Visit
+from homepager.review.actions import Alike, Desk, Judge, Next, Undo, Visit
+from homepager.review.background import Upkeep
 from homepager.review.guard import Guard
-from homepager.review.upkeep import Upkeep
-from homepager.settings.errors import HomepagerError, OutageError
 from homepager.workspace import Workspace
 
 T = TypeVar("T")

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from homepager.collection.browsing import pages_at
-from homepager.collection.judgments import history_of
-from homepager.collection.rows import stored_at
+from homepager.collection.exports.rows import stored_at
+from homepager.collection.judgments.history import history_of
+from homepager.collection.judgments.review_queue import Queue, unrevealed
+from homepager.collection.search import pages_at
 from homepager.collection.statements import AnyRow
-from homepager.collection.waiting import Queue, unrevealed
 from homepager.crawler.archive.segments import Segments
+from homepager.errors import HomepagerError
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.urls import key_of
-from homepager.review.stored import StoredPage, render_stored
-from homepager.settings.errors import HomepagerError
+from homepager.review.stored_page import StoredPage, render_stored
 
 _MOST_LINKS = 300
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from homepager.collection.database import Database
-from homepager.collection.judgments import Answer, record_judgments
-from homepager.collection.rows import find_page
-from homepager.collection.settling import VERDICT_OF
+from homepager.collection.exports.rows import find_page
+from homepager.collection.judgments.history import Answer, record_judgments
+from homepager.collection.pages.verdicts import VERDICT_OF
 from homepager.collection.statements import AnyRow
-from homepager.labels import GIVING_UP, read_labels
+from homepager.inputs.labels import GIVING_UP, read_labels
 
 # Where the spellings or copies of one page disagree, the earlier of these holds.
 PRECEDENCE: tuple[Answer, ...] = ("yes", "no", "unsure")

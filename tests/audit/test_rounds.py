@@ -7,11 +7,12 @@ from sqlalchemy import select
 
 from homepager.audit.answers import waiting_pages
 from homepager.audit.runs import answer_from, begin_or_resume, recount
-from homepager.collection import schema, waiting
-from homepager.collection.certificates import quality_of
-from homepager.collection.forgetting import find_traces, remove_traces
-from homepager.collection.judgments import record_judgments
-from homepager.collection.rows import read_rows
+from homepager.collection import schema
+from homepager.collection.exports.rows import read_rows
+from homepager.collection.forget import find_traces, remove_traces
+from homepager.collection.judgments import review_queue
+from homepager.collection.judgments.certificates import quality_of
+from homepager.collection.judgments.history import record_judgments
 from tests.review.invented import Invented, campus, collect, people, put
 
 PAGES = campus(1_500)
@@ -162,7 +163,7 @@ def test_a_forgotten_page_leaves_no_trace_in_the_audit_or_the_claims(tmp_path, s
     with collect(tmp_path, pages, store) as workspace:
         begin_or_resume(workspace, 1)
         with workspace.database.writing() as connection:
-            waiting.claim(connection, "tab", waiting_pages(connection))
+            review_queue.claim(connection, "tab", waiting_pages(connection))
             remove_traces(connection, find_traces(connection, pages[0].url))
             tables = schema.audits, schema.audit_pages, schema.claims
             rest = [connection.execute(select(table)).all() for table in tables]

@@ -12,9 +12,9 @@ from homepager.classify.features.site_view import Reading
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.second_pass import COLUMNS, context_table, relations_in
 from homepager.classify.training.vocabulary import mutual_information
+from homepager.errors import HomepagerError
 from homepager.filtering.language.names import is_sure_name
 from homepager.filtering.language.words import PERSON, thesis_words, words
-from homepager.settings.errors import HomepagerError
 from tests.classify.invented import html, number_of, site_of
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from homepager.classify.explanation import explain_page
 from homepager.classify.model import adapt, dump_model, load_model
 from homepager.classify.training.retraining import retrain
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 from homepager.settings.profile import KeywordList, Profile, load_profile
 from tests.classify.invented import SHIPPED, decisions, html, labelled, model, number_of, site_of
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from homepager.classify.held_out import NO_FILTER, parse_filter
+from homepager.errors import HomepagerError
 from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter, evidence, rough_scores
 from homepager.filtering.site import build_site
-from homepager.settings.errors import HomepagerError
 from tests.classify.invented import PROFILE, html, labelled, model, number_of, site_of
 
 COLUMNS = [*(f"{each.name} in {place}" for place in PLACES for each in PROFILE.lists), *STRUCTURE]

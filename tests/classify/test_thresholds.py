@@ -18,7 +18,7 @@ from homepager.classify.thresholds import (
     precision_threshold,
     steady_f1_threshold,
 )
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 
 # Few values, so that ties are common.
 SCORE = st.integers(-4, 4).map(float)

@@ -18,8 +18,8 @@ from homepager.classify.training.folds import split
 from homepager.classify.training.sample import Sample
 from homepager.classify.training.trainer import train_model
 from homepager.classify.training.tuning import design
+from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
-from homepager.settings.errors import HomepagerError
 from homepager.settings.profile import KeywordList, Profile
 from tests.classify.invented import HOSTS, PROFILE, RECIPE, labelled, model, sample
 

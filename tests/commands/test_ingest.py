@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from homepager.crawler.archive.reader import read_archive
-from homepager.settings.errors import HomepagerError
+from homepager.errors import HomepagerError
 from tests.archives import campus_pages, on_host, write_warc
 from tests.cli import contents, refuse, succeed
 from tests.web import Reply, campus, profile, redirect

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 import pytest
 
-from homepager.collection.freshness import Known, revise
+from homepager.collection.fetches.freshness import Known, revise
 from homepager.crawler.frontier.queue import Frontier
+from homepager.errors import HomepagerError
 from homepager.filtering.fetch import Fetch
-from homepager.settings.errors import HomepagerError
 from homepager.settings.options import load_options
-from homepager.working.ledger import CollectionLedger
-from homepager.working.seeding import plant, read_seeds
+from homepager.worker.planner import CollectionLedger
+from homepager.worker.seeds import plant, read_seeds
 from homepager.workspace import Workspace
 from tests.archives import write_warc
 from tests.cli import COMMAND, Crawl, contents, environment, refuse, succeed

@@ -8,8 +8,8 @@ import uvloop
 
 from homepager.crawler import parser as module
 from homepager.crawler.archive.capture import Capture
+from homepager.errors import PageLimitError
 from homepager.filtering.matcher import matcher_for
-from homepager.settings.errors import PageLimitError
 from homepager.settings.profile import load_profile
 from tests.web import campus
 

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from homepager import Collection
 from homepager.collection import freshness
 from homepager.collection.database import Database
-from homepager.collection.freshness import Known, revise
+from homepager.collection.fetches.freshness import Known, revise
 from homepager.collection.schema import pages
 from homepager.filtering.fetch import Fetch, Stored
 from tests.cli import Crawl, contents, exported, run, started, succeed

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from homepager.errors import HomepagerError
 from homepager.filtering.graph import build_graph
 from homepager.filtering.pgm import parse_pgms, propagate
-from homepager.settings.errors import HomepagerError
 
 ORGANISATION = 0b1100
 

@@ -8,8 +8,8 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from homepager.collection.ingested import add_archive
-from homepager.collection.sites import Classified, PageRow, read_snapshot, store_site
+from homepager.collection.fetches.ingested import add_archive
+from homepager.collection.pages.sites import Classified, PageRow, read_snapshot, store_site
 from homepager.crawler.archive.capture import Capture, describe_page, to_record
 from homepager.filtering.fetch import Stored
 from homepager.filtering.urls import key_of, site_of

@@ -3,10 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select
 
-from homepager.collection import waiting
-from homepager.collection.judgments import ids_after, record_judgments, undo_judgments
-from homepager.collection.marks import last_judgment_id
-from homepager.collection.rows import read_rows
+from homepager.collection.exports.rows import read_rows
+from homepager.collection.judgments import review_queue
+from homepager.collection.judgments.history import (
+    ids_after,
+    last_judgment_id,
+    record_judgments,
+    undo_judgments,
+)
 from homepager.collection.schema import judgments, pages
 from homepager.review.sheets import import_sheet, read_sheet
 from tests.cli import exported, refuse, succeed
@@ -28,7 +32,7 @@ def related(tmp_path_factory):
 
 def state(connection):
     derived = pages.c["key", "verdict", "decided_by", "listed", "members"]
-    queue = waiting.current_queue(connection).first(connection)
+    queue = review_queue.current_queue(connection).first(connection)
     return connection.execute(select(derived).order_by("key")).all(), [p.key for p in queue]
 
 
@@ -58,11 +62,11 @@ def test_a_judgment_that_was_overruled_is_not_undone(related):
 
 def test_the_pages_of_a_silent_reviewer_go_to_another(tmp_path, monkeypatch):
     with collect(tmp_path, people(1)) as workspace, workspace.database.writing() as connection:
-        queue = waiting.current_queue(connection)
-        waiting.claim(connection, "first", queue.first(connection))
+        queue = review_queue.current_queue(connection)
+        review_queue.claim(connection, "first", queue.first(connection))
         assert queue.open_to("second").size(connection) == 0
-        monkeypatch.setattr(waiting, "CLAIM_SECONDS", -1)
-        waiting.claim(connection, "first", [])
+        monkeypatch.setattr(review_queue, "CLAIM_SECONDS", -1)
+        review_queue.claim(connection, "first", [])
         assert queue.open_to("second").size(connection) == 1
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from homepager.audit.runs import begin_or_resume
-from homepager.collection.rows import read_rows
+from homepager.collection.exports.rows import read_rows
 from tests.cli import exported, refuse, started, succeed
 from tests.review.invented import campus, collect, people, put
 from tests.review.serving import reviewing, versions_in

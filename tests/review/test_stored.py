@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from homepager.filtering.matcher import Matcher
-from homepager.review.stored import render_stored
+from homepager.review.stored_page import render_stored
 from homepager.settings.profile import KeywordList, Profile
 
 WORDS = KeywordList("words", en=("lab", "publication*", "ph.d", "research area"), ja=("略歴",))

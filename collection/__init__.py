@@ -1,1 +1,0 @@
-"""The store, its migrations, and exports."""

@@ -1,0 +1,1 @@
+"""Rows, their formats, and the feed of changes."""

@@ -1,0 +1,1 @@
+"""What has been fetched from each address, and what is to be."""

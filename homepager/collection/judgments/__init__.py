@@ -1,0 +1,1 @@
+"""People's judgments, the review queue, and audits."""

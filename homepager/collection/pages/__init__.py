@@ -1,0 +1,1 @@
+"""A classified site's rows: storing them, their final verdicts, and person ids."""

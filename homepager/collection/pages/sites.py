@@ -1,0 +1,262 @@
+"""Reads what a site's classification needs, and stores its result in one transaction."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
+from sqlalchemy import Connection, bindparam, func, select, text
+
+from homepager.collection.fetches.freshness import Known, known_on_site, write_known
+from homepager.collection.pages.person_ids import NamesAgree, link_people
+from homepager.collection.pages.verdicts import (
+    VERDICT_OF,
+    latest_judgments,
+    latest_judgments_on,
+    settle,
+)
+from homepager.collection.properties import raise_edition
+from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
+from homepager.collection.statements import (
+    ON_SITE,
+    batches,
+    rows_of_site,
+    select_among,
+    update_each,
+    upsert,
+)
+from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
+from homepager.filtering.fetch import NOT_HTML, PAGE_CAP, TRAP, Stored
+from homepager.filtering.urls import key_of, site_of
+
+_COUNTS = select(text(SITE_COLUMNS)).select_from(sites)
+_SITE = select(sites).where(sites.c.name == ON_SITE)
+_FORGOTTEN = select(forgotten.c.key).where(forgotten.c.site == ON_SITE)
+_RAISE_VERSION = (
+    sites.update()
+    .where(sites.c.name == ON_SITE, sites.c.version == bindparam("read"))
+    .values(version=sites.c.version + 1)
+)
+_ONE_WANTED = select(fetches.c.address).where(fetches.c.site == ON_SITE, fetches.c.wanted).limit(1)
+_PRESENT_PAGES = select(*pages.c["key", "text_hash", "model_verdict", "copy_hash"]).where(
+    pages.c.site == ON_SITE, ~pages.c.gone
+)
+
+
+@dataclass(frozen=True)
+class Judged:
+    id: int
+    positive: bool
+    text_hash: str
+    stored: Stored
+    outdated: bool
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A site as the collection has it."""
+
+    name: str
+    version: int
+    model: str | None
+    rationed: bool
+    known: list[Known]
+    judged: dict[str, Judged]
+    forgotten: frozenset[str]
+
+
+class PageRow(msgspec.Struct, frozen=True, gc=False):
+    """The columns of `pages` that classifying gives."""
+
+    key: str
+    url: str
+    spellings: tuple[str, ...] | None
+    title: str
+    language: str
+    segment: str | None
+    start: int | None
+    length: int | None
+    fetched_at: float | None
+    text_hash: str
+    template: str
+    noindex: bool
+    model_verdict: str
+    model_decider: str
+    probability: float | None
+    rank: float
+    rough_score: float
+    homepages_linked: int
+    copy_hash: str | None
+    entry_key: str | None
+    person: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Classified:
+    model: str
+    rows: list[PageRow]
+    needs_script: int
+    # Ids of the judgments whose page has changed greatly.
+    outdated: frozenset[int]
+
+
+def read_snapshot(connection: Connection, name: str) -> Snapshot:
+    site = connection.execute(_SITE, {ON_SITE.key: name}).first()
+    if site is None:
+        return Snapshot(name, -1, None, False, [], {}, frozenset())
+    judged = {
+        key: Judged(
+            r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length), r.outdated
+        )
+        for key, r in latest_judgments_on(connection, name).items()
+        if r.answer in VERDICT_OF
+    }
+    known, barred = known_on_site(connection, name), forgotten_on_site(connection, name)
+    return Snapshot(name, site.version, site.model, site.rationed, known, judged, barred)
+
+
+def counts_among(connection: Connection, names: Iterable[str]) -> list[SiteCounts]:
+    return list(map(counts_from, select_among(connection, _COUNTS, sites.c.name, names)))
+
+
+def counts_of(connection: Connection, name: str) -> SiteCounts:
+    return counts_among(connection, [name])[0]
+
+
+def forgotten_on_site(connection: Connection, name: str) -> frozenset[str]:
+    return frozenset(row.key for row in rows_of_site(connection, _FORGOTTEN, name))
+
+
+def stale_sites(connection: Connection, model: str) -> list[str]:
+    """Sites with fetches that `model` has not classified. The largest come first."""
+    size = select(func.count()).where(fetches.c.site == sites.c.name).scalar_subquery()
+    query = select(sites.c.name).where(sites.c.version > 0, sites.c.model.is_distinct_from(model))
+    return list(connection.scalars(query.order_by(size.desc(), sites.c.name)))
+
+
+def make_stale(connection: Connection, names: Iterable[str] | None = None) -> None:
+    """Has sites classified again; by default, all. A result that is under way is refused."""
+    stale = sites.update().values(model=None, version=sites.c.version + 1)
+    if names is None:
+        connection.execute(stale.where(sites.c.version > 0))
+    for batch in batches(names or ()):
+        connection.execute(stale.where(sites.c.name.in_(batch)))
+
+
+def store_site(
+    connection: Connection,
+    snapshot: Snapshot,
+    revised: list[Known],
+    classified: Classified | None,
+    agree: NamesAgree,
+) -> bool:
+    """False, with nothing stored, if the site has been written since `snapshot` was read."""
+    name = snapshot.name
+    as_read = {ON_SITE.key: name, "read": snapshot.version}
+    if not connection.execute(_RAISE_VERSION, as_read).rowcount:
+        return False
+    write_known(connection, revised)
+    known = list({k.address: k for k in (*snapshot.known, *revised)}.values())
+    summary = _fetch_summary(known)
+    if classified:
+        redirects = {k.key: k.location for k in known if k.location}
+        _store_pages(connection, snapshot, classified, redirects)
+        link_people(connection, name, agree)
+        summary |= _funnel(classified)
+    update_each(connection, sites, {name: summary})
+    return True
+
+
+def end_visit(connection: Connection, name: str) -> None:
+    """The site goes on waiting if others found links to it during the visit."""
+    is_wanted = rows_of_site(connection, _ONE_WANTED, name)
+    state = {"state": "waiting"} if is_wanted else {"state": "done", "rationed": False}
+    update_each(connection, sites, {name: {**state, "in_progress": 0, "finished_at": time.time()}})
+
+
+def _store_pages(
+    connection: Connection, snapshot: Snapshot, classified: Classified, redirects: Mapping[str, str]
+) -> None:
+    name, rows = snapshot.name, {row.key: row for row in classified.rows}
+    old = {row.key: row for row in rows_of_site(connection, _PRESENT_PAGES, name)}
+    upsert(
+        connection,
+        pages,
+        (_first_form(name, row) for row in classified.rows),
+        replacing=(*PageRow.__struct_fields__[1:], "gone"),
+    )
+    vanished = old.keys() - rows.keys()
+    update_each(connection, pages, {key: {"gone": True} for key in vanished})
+
+    spelled = {key_of(url): row for row in classified.rows for url in row.spellings or ()}
+    leading = {key: row for key, row in spelled.items() if key not in rows}
+    if old:
+        connection.execute(detours.delete().where(detours.c.site == name))
+    upsert(
+        connection,
+        detours,
+        ({"key": k, "site": name, "page_key": r.key} for k, r in leading.items()),
+    )
+    targets = {**redirects, **{key: row.url for key, row in leading.items()}}
+    moved = {key: targets[key] for key in vanished if key in targets}
+    # A page that now redirects to one we had, such as the staff list, has not moved but left.
+    _carry_judgments(connection, {k: url for k, url in moved.items() if key_of(url) not in old})
+    flags = {j.id: {"outdated": j.id in classified.outdated} for j in snapshot.judged.values()}
+    update_each(connection, judgments, flags)
+
+    kept = old.keys() & rows.keys()
+    changed = {key for key in kept if old[key].text_hash != rows[key].text_hash}
+    former_hashes = {row.copy_hash for row in old.values() if row.copy_hash}
+    settle(connection, site=name, hashes=former_hashes, changed=changed, moved=moved)
+    same_verdicts = all(old[key].model_verdict == rows[key].model_verdict for key in kept)
+    if changed or old.keys() != rows.keys() or not same_verdicts:
+        raise_edition(connection)
+
+
+def _first_form(site: str, row: PageRow) -> dict[str, Any]:
+    """A rejected page is inserted as `settle` would leave it, which saves most updates."""
+    listed = row.model_verdict == "negative" and not row.noindex
+    derived = {"verdict": row.model_verdict, "decided_by": row.model_decider, "listed": listed}
+    return asdict(row) | derived | {"site": site, "gone": False, "aliases": row.spellings}
+
+
+def _carry_judgments(connection: Connection, arrived: Mapping[str, str]) -> None:
+    """A judgment follows its page to a new URL, unless several pages were sent to that one."""
+    origins: dict[str, list[str]] = defaultdict(list)
+    for key, url in arrived.items():
+        origins[key_of(url)].append(key)
+    judged = latest_judgments(connection, [*arrived, *origins])
+    for target, (key, *others) in origins.items():
+        if key in judged and target not in judged and not others:
+            copy = judged[key]._asdict() | {"key": target, "site": site_of(arrived[key])}
+            connection.execute(judgments.insert(), {k: v for k, v in copy.items() if k != "id"})
+
+
+def _funnel(classified: Classified) -> dict[str, Any]:
+    deciders = [row.model_decider for row in classified.rows]
+    return {
+        "model": classified.model,
+        "pages": len(deciders),
+        "candidates": len(deciders) - deciders.count("filter"),
+        "classified": deciders.count("model"),
+        "needs_script": classified.needs_script,
+    }
+
+
+def _fetch_summary(known: Iterable[Known]) -> dict[str, Any]:
+    kinds: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for each in known:
+        if each.reason and each.reason != NOT_HTML:
+            kinds[each.outcome, each.reason].append(each.url)
+    problems = [[*kind, len(urls), min(urls)] for kind, urls in sorted(kinds.items())]
+    return {
+        "problems": problems or None,
+        "failed": sum(
+            len(urls) for (how, _), urls in kinds.items() if how in ("failed", "missing")
+        ),
+        "skipped": sum(len(urls) for (how, _), urls in kinds.items() if how == "skipped"),
+        "cut_short": next((why for why in (PAGE_CAP, TRAP) if ("left", why) in kinds), None),
+    }

@@ -1,0 +1,269 @@
+"""The collection's tables. A change here needs a migration and a new REVISION in __init__.py."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+# Byte order on both engines, so that both export in the same order.
+Name = Text().with_variant(Text(collation="C"), "postgresql")
+Serial = BigInteger().with_variant(Integer(), "sqlite")
+Json = JSON(none_as_null=True)
+
+metadata = MetaData()
+
+
+def _count(name: str) -> Column[int]:
+    return Column(name, Integer, nullable=False, server_default="0")
+
+
+def _flag(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default="0")
+
+
+def _page_key() -> Column[str]:
+    """The row goes when its page is forgotten. On SQLite, a trigger sees to that."""
+    return Column("key", Name, ForeignKey("pages.key", ondelete="CASCADE"), primary_key=True)
+
+
+def _record() -> list[Column[Any]]:
+    return [Column("segment", Text), Column("start", BigInteger), Column("length", Integer)]
+
+
+meta = Table("meta", metadata, Column("name", Name, primary_key=True), Column("value", Text))
+
+models = Table(
+    "models",
+    metadata,
+    Column("fingerprint", Name, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+seeds = Table(
+    "seeds",
+    metadata,
+    Column("url", Name, primary_key=True),
+    Column("site", Name, nullable=False, index=True),
+    # Typed without a scheme, so that https and `www.` may be tried too.
+    _flag("bare"),
+    # Set by --follow-out: the host of the typed seed that led here.
+    Column("via", Text),
+    Column("options", Json, nullable=False),
+)
+
+# Archives that `ingest` has read to their end.
+inputs = Table("inputs", metadata, Column("identity", Name, primary_key=True))
+
+sites = Table(
+    "sites",
+    metadata,
+    Column("name", Name, primary_key=True),
+    # waiting (newly seeded, or with wanted fetches), done, or dead (it kept killing workers).
+    Column("state", Text, nullable=False, index=True),
+    # Raised by each write of its pages, so that a stalled worker cannot store an older result.
+    _count("version"),
+    # The model that classified it; NULL if it must be classified again.
+    Column("model", Text),
+    # Under a recrawl budget, new links are noted and not followed.
+    _flag("rationed"),
+    # Requests made in the visit that is under way.
+    _count("in_progress"),
+    *map(_count, ("pages", "candidates", "classified", "positive", "uncertain", "needs_script")),
+    *map(_count, ("failed", "skipped")),
+    Column("cut_short", Text),
+    # [outcome, reason, count, example URL] for each kind of fetch that gave no page.
+    Column("problems", Json),
+    Column("finished_at", Double),
+)
+
+# One row for each address: see filtering/urls.py.
+fetches = Table(
+    "fetches",
+    metadata,
+    Column("address", Name, primary_key=True),
+    Column("site", Name, nullable=False, index=True),
+    Column("key", Name, nullable=False, index=True),
+    Column("url", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    _flag("wanted"),
+    Column("reason", Text, nullable=False, server_default=""),
+    Column("location", Text),
+    *_record(),
+    _count("size"),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    Column("text_hash", Text),
+    Column("fetched_at", Double),
+    Column("checked_at", Double),
+    Column("interval", Double),
+    _count("misses"),
+)
+
+segments = Table(
+    "segments",
+    metadata,
+    Column("site", Name, primary_key=True),
+    Column("name", Name, primary_key=True),
+)
+
+# One row for each key. The columns from `verdict` on are derived in pages/verdicts.py.
+pages = Table(
+    "pages",
+    metadata,
+    Column("key", Name, primary_key=True),
+    Column("site", Name, nullable=False, index=True),
+    Column("url", Text, nullable=False),
+    Column("spellings", Json),
+    Column("title", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    *_record(),
+    Column("fetched_at", Double, nullable=False),
+    Column("text_hash", Text, nullable=False),
+    # Equal for the pages that a site makes from one template.
+    Column("template", Text, nullable=False),
+    _flag("noindex"),
+    _flag("gone"),
+    Column("model_verdict", Text, nullable=False),
+    Column("model_decider", Text, nullable=False),
+    Column("probability", Double),
+    Column("rank", Double, nullable=False),
+    Column("rough_score", Double, nullable=False),
+    _count("homepages_linked"),
+    # Equal for copies of one page; NULL if the page has too little text to tell.
+    Column("copy_hash", Text, index=True),
+    # The entry page of its document, unless it is that itself.
+    Column("entry_key", Name),
+    Column("person", Json),
+    Column("person_id", Text),
+    Column("verdict", Text, nullable=False),
+    Column("decided_by", Text, nullable=False),
+    # Whether it is a row of the collection: not gone, noindex, or a copy of another.
+    _flag("listed"),
+    # Judged by a person, and greatly changed since.
+    _flag("recheck"),
+    Column("copy_of", Name),
+    Column("aliases", Json),
+    Column("members", Json),
+    Column("change", Text),
+)
+for column in (pages.c.entry_key, pages.c.person_id):
+    filled = column.is_not(None)
+    Index(f"ix_pages_{column.name}", column, sqlite_where=filled, postgresql_where=filled)
+# SQLite uses a partial index only for a query that spells its condition alike.
+IN_DOUBT = text("listed AND (verdict = 'uncertain' OR recheck)")
+for name, columns in (("doubt", ["text_hash"]), ("alike", ["site", "template"])):
+    Index(f"ix_pages_{name}", *pages.c[*columns], sqlite_where=IN_DOUBT, postgresql_where=IN_DOUBT)
+
+# Keys that lead to a page with another key, by a redirect or a meta refresh.
+detours = Table(
+    "detours",
+    metadata,
+    Column("key", Name, primary_key=True),
+    Column("site", Name, nullable=False, index=True),
+    Column("page_key", Name, nullable=False),
+)
+
+# Never rewritten: a page's latest judgment holds.
+judgments = Table(
+    "judgments",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("key", Name, nullable=False, index=True),
+    Column("site", Name, nullable=False, index=True),
+    # yes, no, unsure, or withdrawn.
+    Column("answer", Text, nullable=False),
+    Column("who", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    # The version of the page that was judged.
+    Column("text_hash", Text, nullable=False),
+    *_record(),
+    _flag("outdated"),
+    sqlite_autoincrement=True,
+)
+
+# The feed. `verdict` names the list, positive or uncertain, that the event concerns.
+events = Table(
+    "events",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("key", Name, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("previous_url", Text),
+    Column("at", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# What ties a page to a person's other pages: its own keys, keys it links to, and identifiers.
+clues = Table(
+    "clues",
+    metadata,
+    Column("key", Name, primary_key=True),
+    Column("clue", Name, primary_key=True, index=True),
+    Column("site", Name, nullable=False, index=True),
+    _flag("own"),
+)
+
+forgotten = Table(
+    "forgotten",
+    metadata,
+    Column("key", Name, primary_key=True),
+    Column("site", Name, nullable=False, index=True),
+)
+
+# Pages handed to a reviewer, in the version that was shown.
+claims = Table(
+    "claims",
+    metadata,
+    _page_key(),
+    Column("reviewer", Text, nullable=False),
+    Column("until", Double, nullable=False),
+    Column("text_hash", Text, nullable=False),
+    *_record(),
+)
+
+# The latest is the one in force. Neither JSON column names a page.
+audits = Table(
+    "audits",
+    metadata,
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("edition", Text, nullable=False),
+    # The ids of the last judgment before the audit, and of the last that its certificate counts.
+    Column("began_after", BigInteger, nullable=False),
+    Column("counted_to", BigInteger, nullable=False),
+    Column("design", Json, nullable=False),
+    Column("certificate", Json),
+)
+
+# The latest audit's population.
+audit_pages = Table(
+    "audit_pages",
+    metadata,
+    _page_key(),
+    # The frozen verdict, positive or negative. NULL if it is not sampled, but judged in any case.
+    Column("side", Text),
+    Column("stratum", Integer, nullable=False),
+    # Both uniform from 0 to 1. The highest tickets are drawn first; turns order the queue.
+    Column("ticket", Double, nullable=False),
+    Column("turn", Double, nullable=False),
+    # The round that drew it, or that found it judged already.
+    Column("round", Integer),
+    _flag("drawn"),
+    _flag("asked"),
+    Index("ix_audit_pages_ticket", "side", "stratum", "ticket"),
+    Index("ix_audit_pages_turn", "asked", "turn"),
+)

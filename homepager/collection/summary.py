@@ -1,0 +1,108 @@
+"""What `status` shows. It reads one row for each site, and none for a page."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from homepager.collection.plain_sql import Reader, value_of
+
+
+class Problem(msgspec.Struct, frozen=True):
+    outcome: str
+    reason: str
+    count: int
+    example: str
+
+
+class SiteCounts(msgspec.Struct, frozen=True, gc=False):
+    site: str
+    # waiting, crawling, done or dead.
+    state: str
+    # Made in the visit that is under way.
+    requests: int
+    pages: int
+    candidates: int
+    classified: int
+    positive: int
+    uncertain: int
+    needs_script: int
+    failed: int
+    skipped: int
+    cut_short: str | None
+    problems: list[Problem]
+
+
+class Summary(msgspec.Struct, frozen=True):
+    # How many sites are in each state.
+    states: dict[str, int]
+    totals: dict[str, int]
+    model: str | None
+    # Sites with pages that the model has yet to classify.
+    stale_sites: int
+    target: dict[str, float] | None
+    estimated: dict[str, float] | None
+    sites: list[SiteCounts]
+
+
+COUNTED = SiteCounts.__struct_fields__[3:11]
+STATES = ("waiting", "crawling", "done", "dead")
+
+# What `counts_from` takes.
+SITE_COLUMNS = ", ".join(
+    ["name, state, in_progress", *COUNTED, "cut_short, CAST(problems AS TEXT)"]
+)
+
+_MODEL = "SELECT value FROM meta WHERE name = 'model'"
+
+
+def read_summary(reader: Reader, most_sites: int | None = None) -> Summary:
+    """With `most_sites`: dead sites, then those in progress, then those with most homepages."""
+    states, totals = dict.fromkeys(STATES, 0), dict.fromkeys(COUNTED, 0)
+    sums = ", ".join(f"sum({name})" for name in COUNTED)
+    grouped = f"SELECT state, in_progress > 0, count(*), {sums} FROM sites GROUP BY 1, 2"
+    for state, has_requests, count, *parts in reader.exec_driver_sql(grouped):
+        states[_state(state, has_requests)] += count
+        for name, part in zip(COUNTED, parts, strict=True):
+            totals[name] += part
+    estimate = value_of(reader, "SELECT value FROM meta WHERE name = 'estimate'")
+    quality: dict[str, Any] = json.loads(estimate or "{}")
+    first = "state = 'dead' DESC, in_progress > 0 DESC, positive DESC, "
+    return Summary(
+        states,
+        totals,
+        value_of(reader, _MODEL),
+        count_stale(reader),
+        quality.get("target"),
+        quality.get("estimated"),
+        _sites(reader, f"ORDER BY {'' if most_sites is None else first}name", most_sites),
+    )
+
+
+def count_stale(reader: Reader) -> int:
+    is_stale = f"version > 0 AND coalesce(model, '') <> coalesce(({_MODEL}), '')"
+    return int(value_of(reader, f"SELECT count(*) FROM sites WHERE {is_stale}"))
+
+
+def troubled_sites(reader: Reader, most: int | None) -> list[SiteCounts]:
+    """Sites that gave no page come first."""
+    order = "pages > 0, failed + skipped DESC, name"
+    return _sites(reader, f"WHERE problems IS NOT NULL ORDER BY {order}", most)
+
+
+def counts_from(row: Sequence[Any]) -> SiteCounts:
+    name, state, *counts, problems = row
+    listed = [Problem(*each) for each in json.loads(problems or "[]")]
+    values: list[Any] = [name, _state(state, counts[0]), *counts, listed]
+    return SiteCounts(*values)
+
+
+def _sites(reader: Reader, clauses: str, most: int | None) -> list[SiteCounts]:
+    limit = "" if most is None else f"LIMIT {most:d}"
+    rows = reader.exec_driver_sql(f"SELECT {SITE_COLUMNS} FROM sites {clauses} {limit}")
+    return list(map(counts_from, rows))
+
+
+def _state(stored: str, has_requests: bool) -> str:
+    return "crawling" if stored == "waiting" and has_requests else stored

@@ -1,0 +1,127 @@
+"""The command `audit`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from homepager.commands import flags
+from homepager.console.output import counted, say, show, show_json, table
+from homepager.errors import HomepagerError
+
+if TYPE_CHECKING:
+    from homepager.audit.known import KnownRecall
+    from homepager.collection.judgments.certificates import Certificate
+    from homepager.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command()
+def audit(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    answers: Annotated[
+        Path | None, Option(metavar="FILE", help="Take the judgments from this table (url, label).")
+    ] = None,
+    sheet: Annotated[
+        bool, Option("--sheet", help="Print the waiting pages as a CSV table to fill in.")
+    ] = False,
+    known: Annotated[
+        Path | None, Option(metavar="FILE", help="Instead, look for these known homepages.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(min=0, max=2**53, metavar="N", help="For a new audit's draws.")
+    ] = None,
+    precision: flags.Precision = None,
+    recall: flags.Recall = None,
+    who: flags.Who = None,
+    as_json: flags.Json = False,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Certify the collection's precision and recall from random samples. Run again, it resumes."""
+    if known and (answers or sheet):
+        raise HomepagerError(
+            "--known is a measurement of its own: give it without an audit's flags."
+        )
+    if sheet and as_json:
+        raise HomepagerError("--sheet and --json both write to standard output: give one.")
+    with flags.open_workspace(
+        directory, store=store, warc=warc, precision=precision, recall=recall
+    ) as workspace:
+        if known:
+            from homepager.audit.known import known_recall
+
+            _show_known(known_recall(workspace.database, known), as_json)
+            return
+        certificate = _run_audit(workspace, answers, seed, flags.judge_name(who))
+        _show_audit(workspace, certificate, sheet, as_json)
+
+
+def _run_audit(
+    workspace: "Workspace", answers: Path | None, seed: int | None, who: str
+) -> "Certificate":
+    from homepager.audit.answers import read_answer_key
+    from homepager.audit.runs import answer_from, begin_or_resume
+    from homepager.collection.summary import read_summary
+
+    key = read_answer_key(answers) if answers else None
+    certificate, is_new = begin_or_resume(workspace, seed)
+    with workspace.database.reading() as connection:
+        states = read_summary(connection, 0).states
+    if states["waiting"] or states["crawling"]:
+        say("The crawl is unfinished: new pages will make the audit stale.", level="warning")
+    if is_new:
+        more = max(certificate.expected - certificate.judged, certificate.waiting)
+        say(
+            f"Froze the verdicts of {counted(certificate.pages, 'page')}. "
+            f"Expect about {counted(more, 'judgment')}, and more if the model errs often here."
+        )
+    elif seed not in (None, certificate.seed):
+        say(f"The audit in force keeps its seed, {certificate.seed}.", level="warning")
+    return certificate if key is None else answer_from(workspace, key, who)
+
+
+def _show_audit(
+    workspace: "Workspace", certificate: "Certificate", sheet: bool, as_json: bool
+) -> None:
+    import msgspec
+
+    from homepager.audit.answers import waiting_pages
+    from homepager.audit.certificate import summary_lines, write_certificate
+    from homepager.review.sheets import blank_sheet
+
+    path = write_certificate(workspace.directory, certificate)
+    if as_json:
+        show_json(msgspec.to_builtins(certificate))
+    elif sheet:
+        with workspace.database.reading() as connection:
+            show(blank_sheet(page.url for page in waiting_pages(connection)))
+    else:
+        show("\n".join(summary_lines(certificate)))
+    if certificate.stale:
+        say("Run `homepager audit` again to begin anew. The judgments are kept.")
+    elif certificate.waiting and not certificate.certified:
+        say(
+            f"This round still needs {counted(certificate.waiting, 'judgment')}: use "
+            "`homepager review`, or fill in `homepager audit --sheet` and give it to --answers."
+        )
+    else:
+        say(f"Wrote {path}, and the same as JSON.")
+
+
+def _show_known(found: "KnownRecall", as_json: bool) -> None:
+    if as_json:
+        show_json(asdict(found))
+        return
+    low, high = found.interval
+    show(
+        f"Found {found.found:,} of {counted(found.known, 'known homepage')}: "
+        f"recall {found.recall:.1%} (95% interval {low:.1%} to {high:.1%})."
+    )
+    if found.misses:
+        rows = sorted((miss.lost_at, miss.url, miss.detail) for miss in found.misses)
+        show(f"\n{table([('Lost at', 'Pages'), *found.lost.items()])}")
+        show(f"\n{table([('Lost at', 'URL', 'Detail'), *rows])}")

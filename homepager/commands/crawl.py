@@ -1,0 +1,240 @@
+"""The commands `crawl`, `recrawl`, `worker` and `demo`."""
+
+import secrets
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from homepager.commands import flags
+from homepager.console.output import counted, say
+from homepager.errors import HomepagerError
+
+if TYPE_CHECKING:
+    from homepager.worker.worker import StopRequest
+
+app = typer.Typer()
+
+Delay = Annotated[
+    float | None, Option(metavar="S", help="Seconds between requests to a host.  [default: 1]")
+]
+PerHost = Annotated[
+    int | None, Option(metavar="N", help="Requests to a host at once.  [default: 2]")
+]
+MaxPages = Annotated[int | None, Option(metavar="N", help="Pages per site.  [default: 100000]")]
+Timeout = Annotated[float | None, Option(metavar="S", help="Seconds per response.  [default: 30]")]
+Contact = Annotated[
+    str | None, Option(metavar="TEXT", help="Your URL or e-mail address, for the User-Agent.")
+]
+OldTls = Annotated[
+    bool | None, Option("--allow-old-tls", help="Accept old TLS and unverified certificates.")
+]
+Concurrency = Annotated[
+    int | None, Option(metavar="N", help="Requests at once, over all hosts.  [default: 128]")
+]
+Redis = Annotated[
+    str | None, Option(metavar="URL", help="A shared crawl state: redis://HOST:PORT/0.")
+]
+Lease = Annotated[
+    float | None, Option(metavar="S", help="When a silent worker loses its sites.  [default: 30]")
+]
+
+
+@app.command()
+def demo(
+    directory: Annotated[
+        Path, Option("--dir", "-d", help="The folder for the demo's collection.")
+    ] = Path("homepages-demo"),
+    serve: Annotated[
+        bool, Option("--serve", help="Then keep serving the campus, until Ctrl-C.")
+    ] = False,
+) -> None:
+    """Crawl a small invented campus on this machine, and show the result."""
+    from homepager.demo.server import run_demo
+
+    run_demo(directory, keep_serving=serve)
+
+
+@app.command()
+def crawl(
+    seeds: Annotated[
+        list[str] | None, Argument(metavar="[SEED]...", help="Domains or URLs.")
+    ] = None,
+    seeds_file: Annotated[
+        Path | None, Option("--seeds", metavar="FILE", help="A list or table of seeds.")
+    ] = None,
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    delay: Delay = None,
+    per_host: PerHost = None,
+    max_pages: MaxPages = None,
+    timeout: Timeout = None,
+    contact: Contact = None,
+    allow_old_tls: OldTls = None,
+    follow_out: Annotated[
+        bool | None, Option("--follow-out", help="Also crawl people's own sites on other hosts.")
+    ] = None,
+    sitemaps: Annotated[bool | None, Option(help="Read sitemaps.  [default: yes]")] = None,
+    order: Annotated[
+        Literal["focused", "breadth"] | None, Option(help="Which links first.  [default: focused]")
+    ] = None,
+    concurrency: Concurrency = None,
+    model: flags.ModelPath = None,
+    profile: flags.ProfileName = None,
+    redis: Redis = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+    lease: Lease = None,
+    submit_only: Annotated[
+        bool, Option("--submit-only", help="Queue the seeds for workers, and stop.")
+    ] = False,
+) -> None:
+    """Crawl sites and collect their homepages. Run it again to resume."""
+    from homepager.settings.options import load_options
+    from homepager.worker.runs import crawl_seeds
+    from homepager.worker.seeds import read_seeds
+    from homepager.worker.worker import stop_on_signals
+
+    options = load_options(
+        directory,
+        delay=delay,
+        per_host=per_host,
+        max_pages=max_pages,
+        timeout=timeout,
+        contact=contact,
+        allow_old_tls=allow_old_tls,
+        follow_out=follow_out,
+        sitemaps=sitemaps,
+        order=order,
+        concurrency=concurrency,
+        lease=lease,
+        model=model,
+        profile=profile,
+        redis=redis,
+        store=store,
+        warc=warc,
+    )
+    given = read_seeds(seeds or (), seeds_file, options.site)
+    with stop_on_signals() as stop:
+        found_pages = crawl_seeds(directory, options, given, stop, submit_only=submit_only)
+    _exit_if_stopped(stop)
+    if not found_pages:
+        raise typer.Exit(2)
+
+
+@app.command()
+def recrawl(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    everything: Annotated[bool, Option("--all", help="Revisit what is not due, too.")] = False,
+    budget: Annotated[
+        int | None, Option(min=1, max=10**9, metavar="N", help="At most so many URLs a pass.")
+    ] = None,
+    watch: Annotated[bool, Option("--watch", help="Keep going, pass after pass.")] = False,
+    every: Annotated[
+        float, Option(min=0.1, metavar="S", help="With --watch, the pause between passes.")
+    ] = 3600,
+    delay: Delay = None,
+    per_host: PerHost = None,
+    max_pages: MaxPages = None,
+    timeout: Timeout = None,
+    contact: Contact = None,
+    allow_old_tls: OldTls = None,
+    concurrency: Concurrency = None,
+    redis: Redis = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Revisit the pages that are due, and note new, changed, moved and gone homepages."""
+    from homepager.settings.options import load_options
+    from homepager.worker.runs import recrawl_pass
+    from homepager.worker.worker import stop_on_signals
+
+    options = load_options(
+        directory,
+        delay=delay,
+        per_host=per_host,
+        max_pages=max_pages,
+        timeout=timeout,
+        contact=contact,
+        allow_old_tls=allow_old_tls,
+        concurrency=concurrency,
+        redis=redis,
+        store=store,
+        warc=warc,
+    )
+    with stop_on_signals() as stop:
+        while not stop():
+            recrawl_pass(directory, options, stop, everything=everything, budget=budget)
+            if not watch:
+                break
+            stop.sleep(every)
+    if not watch:
+        _exit_if_stopped(stop)
+
+
+@app.command()
+def worker(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    redis: Redis = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+    role: Annotated[
+        Literal["both", "crawler", "classifier"], Option(help="What this worker does.")
+    ] = "both",
+    until_done: Annotated[
+        bool, Option("--until-done", help="Exit when no work is left anywhere.")
+    ] = False,
+    metrics: Annotated[
+        str | None, Option(metavar="[HOST:]PORT", help="Serve /metrics and /health there.")
+    ] = None,
+    concurrency: Concurrency = None,
+    lease: Lease = None,
+    delay: Delay = None,
+    per_host: PerHost = None,
+    model: Annotated[
+        str | None, Option(metavar="PATH", help="Join only a crawl that uses this model.")
+    ] = None,
+    profile: Annotated[
+        str | None, Option(metavar="NAME|PATH", help="Join only a crawl that uses this profile.")
+    ] = None,
+) -> None:
+    """Join a shared crawl."""
+    from homepager.console.progress import Progress
+    from homepager.settings.options import load_options
+    from homepager.worker.metrics import serving_metrics
+    from homepager.worker.runs import join_collection
+    from homepager.worker.worker import Worker, stop_on_signals
+
+    options = load_options(
+        directory,
+        redis=redis,
+        store=store,
+        warc=warc,
+        model=model,
+        profile=profile,
+        concurrency=concurrency,
+        lease=lease,
+        delay=delay,
+        per_host=per_host,
+    )
+    if not options.redis:
+        raise HomepagerError("A worker needs --redis URL, where the crawl is shared.")
+    with stop_on_signals() as stop, Progress() as progress, serving_metrics(metrics, progress):
+        if workspace := join_collection(directory, options, progress, stop, waits=not until_done):
+            name = secrets.token_hex(6)
+            with workspace, closing(Worker(workspace, name, role, progress, stop)) as running:
+                say(f"Joined the crawl in {workspace.database.name} as worker {name}.")
+                running.run(until_done=until_done)
+    seconds = time.monotonic() - progress.began
+    say(
+        f"This worker fetched {counted(progress.pages, 'page')} and classified "
+        f"{counted(progress.totals['sites'], 'site')} in {seconds:,.1f} s."
+    )
+
+
+def _exit_if_stopped(stop: "StopRequest") -> None:
+    if stop.signal:
+        say("Stopped. Nothing is lost: the same command resumes.")
+        raise typer.Exit(128 + stop.signal)

@@ -1,0 +1,48 @@
+"""The command `export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from homepager.commands import flags
+from homepager.errors import HomepagerError
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    format: Annotated[
+        Literal["jsonl", "csv", "warc", "parquet", "jsonld"] | None,
+        Option(help="[default: by the suffix of --out, else jsonl]"),
+    ] = None,
+    verdict: Annotated[
+        Literal["positive", "uncertain", "negative", "all"], Option(help="Which pages.")
+    ] = "positive",
+    out: Annotated[
+        Path | None, Option("--out", "-o", metavar="FILE", help="Instead of standard output.")
+    ] = None,
+    follow: Annotated[
+        bool, Option("--follow", help="Print the feed of changes, and wait for more.")
+    ] = False,
+    cursor: Annotated[
+        int | None,
+        Option(min=0, max=2**62, metavar="N", help="Print the feed from after this cursor."),
+    ] = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Print the homepages, or the feed of changes to them."""
+    from homepager.console.export import export_feed, export_rows
+
+    is_feed = follow or cursor is not None
+    if is_feed and (out or format not in (None, "jsonl")):
+        raise HomepagerError("The feed is JSON lines on standard output: drop --format and --out.")
+    with flags.open_workspace(directory, store=store, warc=warc) as workspace:
+        if is_feed:
+            export_feed(workspace, verdict, cursor or 0, follow=follow)
+        else:
+            export_rows(workspace, verdict, format, out)

@@ -1,0 +1,118 @@
+"""The commands `ingest` and `reclassify`."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from homepager.commands import flags
+from homepager.console.output import say
+from homepager.errors import HomepagerError
+
+if TYPE_CHECKING:
+    from homepager.inputs.archives import Archive
+    from homepager.workspace import Workspace
+
+app = typer.Typer()
+
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on this Dask scheduler's cluster.")
+]
+
+
+@app.command()
+def ingest(
+    paths: Annotated[
+        list[str],
+        Argument(metavar="PATH...", help="WARC files, folders, wget mirrors or lists of paths."),
+    ],
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    hosts: Annotated[
+        list[str] | None, Option(metavar="PATTERN", help="Only these hosts, such as '*.ac.jp'.")
+    ] = None,
+    prefix: Annotated[
+        str | None, Option(metavar="URL", help="What goes before each relative path in a list.")
+    ] = None,
+    cluster: Cluster = None,
+    model: flags.ModelPath = None,
+    profile: flags.ProfileName = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Collect homepages from pages that were fetched before."""
+    from homepager.inputs.archives import find_archives
+    from homepager.settings.options import load_options
+    from homepager.workspace import Workspace
+
+    options = load_options(
+        directory, cluster=cluster, model=model, profile=profile, store=store, warc=warc
+    )
+    archives = find_archives(paths, prefix)
+    patterns = [each for given in hosts or () for each in given.lower().replace(",", " ").split()]
+    with Workspace(directory, options, create=True) as workspace:
+        _classify(workspace, directory, archives, patterns)
+
+
+@app.command()
+def reclassify(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    model: flags.ModelPath = None,
+    profile: flags.ProfileName = None,
+    filter: flags.Filter = None,
+    precision: flags.Precision = None,
+    recall: flags.Recall = None,
+    cluster: Cluster = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Apply a model, profile or target to the stored pages. People's judgments stand."""
+    from homepager.settings.options import load_options
+    from homepager.workspace import Workspace
+
+    options = load_options(
+        directory,
+        model=model,
+        profile=profile,
+        filter=filter,
+        cluster=cluster,
+        precision=precision,
+        recall=recall,
+        store=store,
+        warc=warc,
+    )
+    with Workspace(directory, options) as workspace:
+        _classify(workspace, directory, None, [])
+
+
+def _classify(
+    workspace: "Workspace", directory: Path, archives: "list[Archive] | None", hosts: list[str]
+) -> None:
+    """With `archives`, copies those in first. Without, classifies every site again."""
+    from homepager.collection.pages.sites import make_stale
+    from homepager.console.progress import Progress
+    from homepager.console.status import say_closing_summary
+    from homepager.worker.ingest import copy_archives
+    from homepager.worker.pools import open_pool
+    from homepager.worker.reclassify import classify_stale
+
+    began, damages = time.monotonic(), []
+    with workspace.exclusive():
+        model = workspace.requested_model()
+        with open_pool(model, workspace.segments, workspace.options.cluster) as pool:
+            workspace.adopt(model)
+            # Stale sites are left from a run that was cut short, which this one resumes.
+            if archives is None and not workspace.has_stale_sites():
+                with workspace.database.writing() as connection:
+                    make_stale(connection)
+            with Progress() as progress:
+                if archives:
+                    damages = copy_archives(workspace, pool, archives, hosts, progress.read_archive)
+                classify_stale(workspace, pool, progress.finished)
+    if progress.totals["sites"] or not damages:
+        say_closing_summary(workspace.database, directory, time.monotonic() - began)
+    for damage in damages[:-1]:
+        say(damage, level="error")
+    if damages:
+        raise HomepagerError(damages[-1])

@@ -1,0 +1,69 @@
+"""The commands `review` and `label`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from homepager.commands import flags
+from homepager.console.output import counted, say
+
+app = typer.Typer()
+
+
+@app.command()
+def review(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Any but a loopback address needs a token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 takes a free one.")] = 8765,
+    token: Annotated[
+        str | None,
+        Option(envvar="HOMEPAGER_TOKEN", metavar="TEXT", help="What reviewers sign in with."),
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Judge the uncertain pages, and an audit's, in a web page."""
+    from homepager.review.guard import is_loopback
+    from homepager.review.server import require_token, serve
+
+    require_token(host, token)
+    # Reviewers on other machines are not the account that runs the server.
+    who = flags.judge_name(None) if is_loopback(host) else ""
+    with flags.open_workspace(directory, store=store, warc=warc) as workspace:
+        serve(workspace, host, port, token, who, browser=not no_browser)
+
+
+@app.command()
+def label(
+    file: Annotated[Path, Argument(metavar="FILE", help="A table with the columns url and label.")],
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    who: flags.Who = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Import people's judgments from a spreadsheet."""
+    from homepager.audit.certificate import headline, write_certificate
+    from homepager.audit.runs import catch_up
+    from homepager.review.sheets import import_sheet, read_sheet
+
+    with flags.open_workspace(directory, store=store, warc=warc) as workspace:
+        done = import_sheet(workspace.database, read_sheet(file), flags.judge_name(who))
+        for entry in done.unknown:
+            say(f"Line {entry.line}: {entry.url} is not in the collection.", level="warning")
+        others = {
+            "Judged so already": done.unchanged,
+            "Neither yes nor no": done.undecided,
+            "Not in the collection": len(done.unknown),
+        }
+        rest = "".join(f" {name}: {count:,}." for name, count in others.items() if count)
+        say(f"Stored {counted(done.stored, 'judgment')}.{rest}")
+        if done.undecided and not (done.stored or done.unchanged):
+            say("Answers are read from the column headed `label`.", level="warning")
+        if certificate := catch_up(workspace):
+            write_certificate(directory, certificate)
+            say(headline(certificate))

@@ -1,0 +1,89 @@
+"""Shows a run's progress: a live line on a terminal, and plain log lines otherwise."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Self
+
+from homepager.collection.summary import SiteCounts
+from homepager.console.output import counted, logs_json, say
+from homepager.crawler.state.contract import Stage
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.began = self.last_tick = self._last_line = time.monotonic()
+        self.sites_in_progress = self.pages = 0
+        # Over the sites finished in this run.
+        self.totals: Counter[str] = Counter()
+        self.backlog: Mapping[Stage, int] = {}
+        self._barren_sites: set[str] = set()
+        self._pages_of_spider = 0
+        self._live: Status | None = None
+
+    def __enter__(self) -> Self:
+        if sys.stderr.isatty() and not logs_json():
+            from rich.console import Console
+
+            self._live = Console(stderr=True).status("Starting", refresh_per_second=4)
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live:
+            self._live.stop()
+
+    def crawling(self, sites: int, pages: int) -> None:
+        """`pages` counts from the start of the spider, which an outage restarts."""
+        self.pages += pages - self._pages_of_spider if pages >= self._pages_of_spider else pages
+        self.sites_in_progress, self._pages_of_spider = sites, pages
+        self._refresh()
+
+    def read_archive(self, location: str, pages: int) -> None:
+        self.pages += pages
+        say(f"{location}: read {counted(pages, 'page')}.")
+        self._refresh()
+
+    def finished(self, site: SiteCounts) -> None:
+        self.totals.update(sites=1, positive=site.positive, uncertain=site.uncertain)
+        if site.pages:
+            cut = f" Cut short: {site.cut_short}." if site.cut_short else ""
+            found = f"{counted(site.positive, 'homepage')}, {site.uncertain:,} uncertain"
+            say(f"{site.site}: {counted(site.pages, 'page')}, {found}.{cut}")
+        elif site.problems:
+            self.barren(site)
+        self._refresh()
+
+    def barren(self, site: SiteCounts) -> None:
+        if site.site not in self._barren_sites:
+            self._barren_sites.add(site.site)
+            commonest = max(site.problems, key=lambda problem: problem.count)
+            self.warn(f"{site.site} gave no page: {commonest.reason}.")
+
+    def warn(self, message: str) -> None:
+        self.totals["warnings"] += 1
+        say(message, level="warning")
+
+    def _refresh(self) -> None:
+        self.last_tick = now = time.monotonic()
+        if self._live:
+            self._live.update(self._line())
+        elif now - self._last_line > _SECONDS_BETWEEN_LINES and self.sites_in_progress:
+            self._last_line = now
+            say(self._line())
+
+    def _line(self) -> str:
+        rate, totals = self.pages / max(1, self.last_tick - self.began), self.totals
+        parts = [
+            self.pages and f"{counted(self.pages, 'page')} ({rate:,.1f}/s)",
+            self.sites_in_progress and f"{counted(self.sites_in_progress, 'site')} in progress",
+            f"{totals['sites']:,} finished",
+            counted(totals["positive"], "homepage"),
+        ]
+        return ", ".join(part for part in parts if part)

@@ -1,0 +1,126 @@
+"""A collection's status, as data and as text."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from homepager.collection.judgments.certificates import SCOPE, quality_of
+from homepager.collection.plain_sql import Reader
+from homepager.collection.summary import SiteCounts, Summary, read_summary, troubled_sites
+from homepager.commands.flags import DEFAULT_DIRECTORY
+from homepager.console.output import counted, precision_and_recall, say, table
+
+if TYPE_CHECKING:
+    from homepager.collection.database import Database
+
+_MOST_LISTED = 20
+
+
+def status_data(reader: Reader) -> dict[str, Any]:
+    data: dict[str, Any] = msgspec.to_builtins(read_summary(reader))
+    return data | {"audit": quality_of(reader)}
+
+
+def status_text(reader: Reader, *, everything: bool) -> str:
+    most = None if everything else _MOST_LISTED
+    summary = read_summary(reader, most)
+    parts = [
+        _sites(summary),
+        _funnel(summary),
+        _problems(troubled_sites(reader, most), most),
+        "\n".join(_quality(summary, quality_of(reader))),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def say_closing_summary(database: "Database", directory: Path, seconds: float) -> None:
+    with database.reading() as connection:
+        summary = read_summary(connection, 0)
+    totals = summary.totals
+    say(f"Finished in {seconds:,.1f} s. {_funnel(summary)}")
+    place = "" if directory == DEFAULT_DIRECTORY else f" -d {shlex.quote(str(directory))}"
+    if database.is_shared:
+        place = " --store URL"
+    troubles = totals["failed"] + totals["skipped"] + summary.states["dead"]
+    steps = [
+        (totals["positive"], "export", "prints the homepages"),
+        (totals["uncertain"], "review", "lets you judge the uncertain pages"),
+        (totals["positive"], "audit", "certifies precision and recall"),
+        (troubles or not totals["positive"], "status", "shows each site, and what failed"),
+    ]
+    if rows := [(f"  homepager {name}{place}", does) for need, name, does in steps if need]:
+        say(f"Next:\n{table(rows)}")
+
+
+def _sites(summary: Summary) -> str:
+    total = sum(summary.states.values())
+    states = ", ".join(f"{count:,} {state}" for state, count in summary.states.items() if count)
+    lines = [f"{counted(total, 'site')}: {states}." if total else "No sites yet."]
+    if summary.sites:
+        heading = ("Site", "State", "Pages", "Candidates", "Homepages", "Uncertain", "Note")
+        rows = (
+            (s.site, s.state, s.pages, s.candidates, s.positive, s.uncertain, _note(s))
+            for s in summary.sites
+        )
+        lines.append(table([heading, *rows]))
+    if total > len(summary.sites):
+        lines.append(f"--all lists {total - len(summary.sites):,} more.")
+    return "\n".join(lines)
+
+
+def _note(site: SiteCounts) -> str:
+    notes = [
+        site.requests and f"{counted(site.requests, 'request')} so far",
+        site.state == "dead" and "it kept stopping workers",
+        not site.pages and site.problems and "gave no page",
+        site.cut_short and f"cut short: {site.cut_short}",
+        site.needs_script and f"{site.needs_script:,} need JavaScript",
+    ]
+    return "; ".join(note for note in notes if note)
+
+
+def _funnel(summary: Summary) -> str:
+    totals = summary.totals
+    text = (
+        f"{counted(totals['pages'], 'page')} > {counted(totals['candidates'], 'candidate')} > "
+        f"{totals['classified']:,} past the cascade > {counted(totals['positive'], 'homepage')} "
+        f"and {totals['uncertain']:,} uncertain."
+    )
+    if totals["needs_script"]:
+        text += f" Pages that need JavaScript: {totals['needs_script']:,}."
+    if summary.stale_sites:
+        text += f"\n{counted(summary.stale_sites, 'site')} to classify: run `homepager reclassify`."
+    return text
+
+
+def _problems(sites: list[SiteCounts], most: int | None) -> str:
+    rows = [(p.count, p.reason, p.example) for site in sites for p in site.problems]
+    if not rows:
+        return ""
+    more = "\n--all lists every one." if most and (len(rows) > most or len(sites) == most) else ""
+    return table([("URLs", "Why they gave no page", "Example"), *rows[:most]]) + more
+
+
+def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
+    if summary.target:
+        yield f"Target: {precision_and_recall(summary.target)}."
+    if estimated := summary.estimated:
+        yield (
+            "Estimated from other sites, once the uncertain pages are judged: "
+            f"{precision_and_recall(estimated)}."
+        )
+    if audit is None:
+        yield "Nothing is certified yet: `homepager audit` does that."
+        return
+    state = "Certified on this collection" if audit["certified"] else "Not certified so far"
+    state = "The last audit found" if audit["stale"] else state
+    bounds = precision_and_recall(
+        {"precision": audit["precision_low"], "recall": audit["recall_low"]}
+    )
+    yield f"{state}: at least {bounds}, from {counted(audit['judged'], 'judgment')}."
+    if audit["stale"]:
+        yield "The collection has changed since, and is not certified: run `homepager audit`."
+    yield SCOPE

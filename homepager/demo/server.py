@@ -1,0 +1,78 @@
+"""Serves the campus, crawls it and shows the homepages found."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from homepager.collection import FILE_NAME
+from homepager.collection.database import Database
+from homepager.collection.exports.rows import read_rows
+from homepager.console.output import say, show, table
+from homepager.crawler.frontier.scope import Seed
+from homepager.demo import english, japanese
+from homepager.errors import HomepagerError
+from homepager.settings.options import Options
+from homepager.worker.runs import crawl_seeds
+from homepager.worker.worker import stop_on_signals
+
+# A second run serves the campus where the first did, so that it finds the same sites.
+_PORTS_FILE = "demo-ports.txt"
+
+
+def run_demo(directory: Path, *, keep_serving: bool) -> None:
+    remembered = directory / _PORTS_FILE
+    if (directory / FILE_NAME).exists() and not remembered.exists():
+        raise HomepagerError(f"{directory} holds a real collection: give the demo another -d DIR.")
+    ports = map(int, remembered.read_text().split()) if remembered.exists() else (0, 0)
+    with ExitStack() as stack, stop_on_signals() as stop:
+        campus = english.pages() | english.doubtful_pages(), japanese.pages()
+        sites = zip(campus, ports, strict=True)
+        try:
+            bound = [stack.enter_context(_serving(pages, port)) for pages, port in sites]
+        except OSError:
+            raise HomepagerError(f"The demo's ports are in use: remove {directory}.") from None
+        directory.mkdir(parents=True, exist_ok=True)
+        remembered.write_text(" ".join(map(str, bound)))
+        seeds = [Seed(f"http://127.0.0.1:{port}/", options={"delay": 0}) for port in bound]
+        say(f"Crawling an invented campus at {' and '.join(seed.url for seed in seeds)}")
+        crawl_seeds(directory, Options(site={"delay": 0}), seeds, stop)
+        _show_homepages(directory)
+        if keep_serving:
+            say("Still serving the campus: Ctrl-C ends that.")
+            stop.sleep(float("inf"))
+
+
+def _show_homepages(directory: Path) -> None:
+    with closing(Database(directory)) as database:
+        rows = [
+            (row.verdict, row.name or "", row.position or "", len(row.members), row.url)
+            for verdict in ("positive", "uncertain")
+            for row in read_rows(database, verdict)
+        ]
+    show(f"\n{table([('Verdict', 'Name', 'Position', 'Pages', 'URL'), *rows])}")
+
+
+@contextmanager
+def _serving(pages: Mapping[str, str], port: int) -> Iterator[int]:
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            if self.path not in pages:
+                self.send_error(404)
+                return
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.end_headers()
+            self.wfile.write(pages[self.path].encode())
+
+        def log_message(self, *_: Any) -> None:
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()

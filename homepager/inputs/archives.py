@@ -1,0 +1,78 @@
+"""Finds the archives that `ingest` is pointed at: files, folders, mirrors and lists of paths."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import fsspec
+
+from homepager.crawler.archive.reader import WARC_SUFFIXES
+from homepager.errors import HomepagerError
+from homepager.filtering.language.text import decode
+from homepager.inputs.tables import typed_url
+from homepager.settings import limits
+
+_LIST_SUFFIXES = (".paths", ".paths.gz", ".txt")
+# wget's name for a page, which would otherwise pass for a host's.
+# A folder such as `index.php` reads as a host name, but is none.
+_NOT_DOMAINS = (".htm", ".html", ".php")
+
+
+@dataclass(frozen=True)
+class Archive:
+    location: str
+    # Changes with the content, where that is cheap to tell.
+    identity: str
+
+
+def find_archives(paths: Sequence[str], prefix: str | None) -> list[Archive]:
+    """`prefix` goes before each relative path in a list. By default, the list's folder does."""
+    locations: list[str] = []
+    for path in paths:
+        if path.lower().endswith(_LIST_SUFFIXES):
+            locations += _listed(path, prefix)
+        elif Path(path).is_dir():
+            locations += _in_folder(Path(path))
+        else:
+            locations.append(path)
+    return list(dict.fromkeys(map(_archive, locations)))
+
+
+def _listed(path: str, prefix: str | None) -> Iterator[str]:
+    with fsspec.open(path, compression="infer", expand=False) as stream:
+        data = stream.read(limits.USER_FILE_BYTES + 1)
+    if len(data) > limits.USER_FILE_BYTES:
+        raise HomepagerError(f"{path} is larger than {limits.USER_FILE_BYTES // 2**20} MB.")
+    base = (prefix or path.rpartition("/")[0] or ".").rstrip("/")
+    lines = [line.strip(' \t"\ufeff') for line in decode(data).splitlines()]
+    named = [(n, line) for n, line in enumerate(lines, 1) if line and not line.startswith("#")]
+    if not named:
+        raise HomepagerError(f"{path} lists no WARC file.")
+    for number, line in named:
+        if not line.lower().endswith(WARC_SUFFIXES):
+            raise HomepagerError(f"{path}, line {number}: '{line[:80]}' is not a WARC file's path.")
+        yield line if "://" in line or line.startswith("/") else f"{base}/{line}"
+
+
+def _in_folder(folder: Path) -> list[str]:
+    found = [path for path in folder.rglob("*") if path.name.lower().endswith(WARC_SUFFIXES)]
+    found = found or [path for path in folder.iterdir() if _is_mirror(path)]
+    if _is_mirror(folder.resolve()) and all(path.is_dir() for path in found):
+        found = [folder]
+    if not found:
+        raise HomepagerError(f"{folder} holds no WARC file, and no mirror folder named for a host.")
+    return sorted(map(str, found))
+
+
+def _is_mirror(path: Path) -> bool:
+    return path.is_dir() and not path.name.endswith(_NOT_DOMAINS) and bool(typed_url(path.name))
+
+
+def _archive(location: str) -> Archive:
+    if "://" in location:
+        return Archive(location, location)
+    path = Path(location).resolve()
+    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    stats = [(str(file), (s := file.lstat()).st_size, s.st_mtime_ns) for file in files]
+    return Archive(str(path), hashlib.sha1(repr(stats).encode()).hexdigest())

@@ -1,0 +1,104 @@
+"""Label files: a URL, a label, and any other columns."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from homepager.errors import HomepagerError
+from homepager.filtering.language.text import fold
+from homepager.filtering.urls import key_of
+from homepager.inputs.tables import Row, UrlTable, read_url_table, typed_url
+
+# The last three of each are WebKB's classes.
+YES = ("homepage", "yes", "y", "true", "1", "positive", "はい", "○", "faculty", "student", "staff")
+NO = (
+    "other",
+    "no",
+    "n",
+    "false",
+    "0",
+    "negative",
+    "いいえ",
+    "×",
+    "course",
+    "project",
+    "department",
+)
+GIVING_UP = ("unsure", "skip", "?")
+UNSURE = (*GIVING_UP, "uncertain", "")
+
+_LABEL_HEADINGS = ("label", "judgment", "judgement", "answer", "ラベル", "verdict")
+
+
+@dataclass(frozen=True)
+class Label:
+    url: str
+    line: int
+    # None where the page could not be judged.
+    positive: bool | None
+    word: str
+    columns: dict[str, str]
+
+
+def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Label]:
+    """With `positive`, any other label is negative. Without it, labels must be known words."""
+    table = read_url_table(path)
+    column = _label_column(table)
+    wanted = {fold(word.strip()) for word in positive or YES}
+    labels: list[Label] = []
+    earlier: dict[str, Label] = {}
+    problems: list[tuple[Row, str]] = []
+    for row in table.rows:
+        if tuple(cell.lower() for cell in row.cells) == table.headings:
+            continue
+        typed, word = row.cell(table.url_column), fold(row.cell(column)).removesuffix(".0")
+        if (url := typed_url(typed)) is None:
+            problems.append((row, f"{typed[:80]!r} is not a URL"))
+        elif positive is None and word not in (*YES, *NO, *UNSURE):
+            problems.append((row, f"the label {word[:40]!r} is not yes, no or unsure"))
+        elif _may_be_the_model_s(table, row, column):
+            advice = "answer yes or no there, or add a column headed label"
+            problems.append((row, f"the verdict {word!r} may be the model's own: {advice}"))
+            break
+        else:
+            answer = None if word in UNSURE and word not in wanted else word in wanted
+            columns = dict(zip(table.headings, row.cells, strict=False))
+            label = Label(url, row.line, answer, word, columns)
+            first = earlier.setdefault(typed, label) if answer is not None else label
+            if first.positive != answer:
+                problems.append((row, f"line {first.line} gives this URL the opposite label"))
+            elif first is label:
+                labels.append(label)
+    table.refuse(problems)
+    return labels
+
+
+def by_key(labels: list[Label]) -> dict[str, Label]:
+    """One label for each page. Where its spellings disagree, the positive one names the entry."""
+    ordered = sorted(labels, key=lambda label: (label.positive is not None, bool(label.positive)))
+    return {key_of(label.url): label for label in ordered}
+
+
+def _may_be_the_model_s(table: UrlTable, row: Row, column: int) -> bool:
+    """In an export. Taken as a judgment, such a verdict would certify itself."""
+    return (
+        "decided_by" in table.headings
+        and table.headings[column : column + 1] == ("verdict",)
+        and fold(row.cell(column)) in ("positive", "negative")
+        and row.cell(table.headings.index("decided_by")) != "person"
+    )
+
+
+def _label_column(table: UrlTable) -> int:
+    for name in _LABEL_HEADINGS:
+        if name in table.headings:
+            return table.headings.index(name)
+    width = max((len(row.cells) for row in table.rows), default=2)
+    others = [column for column in range(width) if column != table.url_column]
+    if len(others) > 1:
+        words = [{fold(row.cell(column)) for row in table.rows} - {""} for column in others]
+        known = {*YES, *NO, *UNSURE}
+        others = [c for c, seen in zip(others, words, strict=True) if seen and seen <= known]
+    if len(others) != 1:
+        raise HomepagerError(f"{table.path} needs a header that names its columns url and label.")
+    return others[0]

@@ -1,0 +1,1 @@
+"""The runs behind `crawl`, `recrawl`, `worker`, `ingest` and `reclassify`."""

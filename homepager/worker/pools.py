@@ -1,0 +1,133 @@
+"""Where `ingest` and `reclassify` do their work: in this process, on all cores, or on Dask."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures.process import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from homepager.classify.model import Model, dump_model, load_model
+from homepager.crawler.archive.segments import Segments
+from homepager.errors import HomepagerError, MissingExtraError, OutageError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MOST_PROCESSES = 8
+# By fingerprint, in each process that works. A model is too large to send with every task.
+_models: dict[str, Model] = {}
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What every task needs."""
+
+    fingerprint: str
+    warc: str
+
+    @property
+    def model(self) -> Model:
+        return _models[self.fingerprint]
+
+    @property
+    def segments(self) -> Segments:
+        return Segments(self.warc)
+
+
+@dataclass(frozen=True)
+class Pool:
+    kit: Kit
+    executor: Executor | None = None
+    width: int = 1
+
+    def run(self, task: Callable[[Kit, T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
+        """Results as they are ready. Only a few items are taken ahead, which bounds memory."""
+        if self.executor is None:
+            yield from ((item, task(self.kit, item)) for item in items)
+            return
+        waiting = iter(items)
+        running: dict[Future[R], T] = {}
+        while True:
+            for item in islice(waiting, 4 * self.width - len(running)):
+                running[self.executor.submit(task, self.kit, item)] = item
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+
+def in_this_process(model: Model, segments: Segments) -> Pool:
+    _models[model.fingerprint] = model
+    return Pool(Kit(model.fingerprint, segments.location))
+
+
+@contextmanager
+def open_pool(model: Model, segments: Segments, cluster: str | None) -> Iterator[Pool]:
+    kit, data = Kit(model.fingerprint, segments.location), dump_model(model)
+    if cluster:
+        with _dask_client(cluster, data) as client:
+            width = max(2, sum(client.nthreads().values()))
+            yield Pool(kit, client.get_executor(pure=False), width)
+        return
+    width = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    # A forked process cannot use the threads that remote storage runs on.
+    context = multiprocessing.get_context(None if segments.is_local else "spawn")
+    executor = ProcessPoolExecutor(width, context, initializer=_start_process, initargs=(data,))
+    try:
+        yield Pool(kit, executor, width)
+    except BrokenExecutor:
+        raise OutageError("One of our processes was killed: run the command again.") from None
+    finally:
+        for process in multiprocessing.active_children():
+            process.kill()
+        executor.shutdown(cancel_futures=True)
+
+
+def equip(data: bytes) -> None:
+    model = load_model(data, "The collection's model")
+    _models[model.fingerprint] = model
+
+
+def _start_process(data: bytes) -> None:
+    def end_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    equip(data)
+
+
+@contextmanager
+def _dask_client(address: str, data: bytes) -> Iterator[Any]:
+    try:
+        import distributed
+    except ModuleNotFoundError:
+        raise MissingExtraError("--cluster", "cluster") from None
+
+    class Equip(distributed.WorkerPlugin):
+        """Runs on workers that join or restart later, too."""
+
+        def setup(self, worker: object) -> None:
+            equip(data)
+
+    try:
+        client: Any = distributed.Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise HomepagerError(f"No Dask scheduler answers at {address}.") from None
+    with client:
+        client.register_plugin(Equip(), name="homepager-model")
+        try:
+            yield client
+        except distributed.KilledWorker:
+            raise OutageError(
+                "A task kept killing Dask's workers: give them more memory."
+            ) from None

@@ -1,0 +1,51 @@
+"""Classifies stored sites again."""
+
+from collections.abc import Callable, Iterator
+
+from homepager.collection.pages.sites import (
+    Snapshot,
+    counts_of,
+    read_snapshot,
+    stale_sites,
+    store_site,
+)
+from homepager.collection.summary import SiteCounts
+from homepager.pipeline import SiteResult, names_agree, process_site
+from homepager.settings.memory import give_memory_back
+from homepager.worker.pools import Kit, Pool, in_this_process
+from homepager.workspace import Workspace
+
+
+def classify_stale(
+    workspace: Workspace,
+    pool: Pool | None = None,
+    on_site: Callable[[SiteCounts], None] = lambda _: None,
+) -> None:
+    """For the sites that the collection's model has not classified as they are now."""
+    database = workspace.database
+    pool = pool or in_this_process(workspace.model(), workspace.segments)
+
+    def snapshots(names: list[str]) -> Iterator[Snapshot]:
+        for name in names:
+            with database.reading() as connection:
+                snapshot = read_snapshot(connection, name)
+            yield snapshot
+
+    with database.reading() as connection:
+        names = stale_sites(connection, pool.kit.fingerprint)
+    while names:
+        # A crawl may write a site in the meantime.
+        overtaken = []
+        for snapshot, result in pool.run(_process, snapshots(names)):
+            with database.writing() as connection:
+                if store_site(connection, snapshot, result.revised, result.classified, names_agree):
+                    on_site(counts_of(connection, snapshot.name))
+                else:
+                    overtaken.append(snapshot.name)
+        names = overtaken
+
+
+def _process(kit: Kit, snapshot: Snapshot) -> SiteResult:
+    result = process_site(snapshot, kit.model, kit.segments)
+    give_memory_back(len(snapshot.known))
+    return result

@@ -1,0 +1,165 @@
+"""The runs behind `crawl`, `recrawl` and `worker`."""
+
+import socket
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from homepager.collection.database import NoCollectionError
+from homepager.collection.exports.feed import count_events, last_cursor
+from homepager.collection.fetches import schedule
+from homepager.collection.pages.sites import counts_among
+from homepager.collection.properties import read_property
+from homepager.console.output import counted, say
+from homepager.console.progress import Progress
+from homepager.console.status import say_closing_summary
+from homepager.crawler.frontier.scope import Seed
+from homepager.errors import HomepagerError
+from homepager.filtering.urls import site_of
+from homepager.settings.options import Options
+from homepager.worker.outages import check_redis, open_state
+from homepager.worker.seeds import no_seeds, plant
+from homepager.worker.worker import StopRequest, Worker, require_same_model
+from homepager.workspace import Workspace
+
+
+def crawl_seeds(
+    directory: Path,
+    options: Options,
+    seeds: Sequence[Seed],
+    stop: StopRequest,
+    *,
+    submit_only: bool = False,
+) -> bool:
+    """False if every one of `seeds` failed."""
+    check_redis(options)
+    try:
+        workspace = Workspace(directory, options, create=bool(seeds))
+    except NoCollectionError:
+        raise no_seeds() from None
+    with workspace:
+        if submit_only:
+            _submit(workspace, seeds)
+            return True
+        with workspace.exclusive():
+            with Progress() as progress:
+                _adopt_model(workspace)
+                with closing(_own_worker(workspace, progress, stop)) as worker:
+                    plant(workspace, seeds)
+                    worker.run(until_done=True)
+                if stop():
+                    return True
+                _classify_stale(workspace, progress)
+                if not _any_answered(workspace, seeds, progress):
+                    return False
+            say_closing_summary(workspace.database, directory, time.monotonic() - progress.began)
+    return True
+
+
+def recrawl_pass(
+    directory: Path, options: Options, stop: StopRequest, *, everything: bool, budget: int | None
+) -> None:
+    began, spent = time.time(), 0
+    with Workspace(directory, options) as workspace, workspace.exclusive(), Progress() as progress:
+        database = workspace.database
+        with database.reading() as connection:
+            cursor, unfinished = last_cursor(connection), schedule.waiting_sites(connection)
+        _adopt_model(workspace)
+        with closing(_own_worker(workspace, progress, stop)) as worker:
+            if unfinished:
+                worker.run(until_done=True)
+            while not stop() and spent != budget:
+                with database.writing() as connection:
+                    left = None if budget is None else budget - spent
+                    count = schedule.want_due(connection, began, everything, left)
+                if not count:
+                    break
+                spent += count
+                worker.run(until_done=True)
+        if stop():
+            return
+        _classify_stale(workspace, progress)
+        with database.reading() as connection:
+            events = count_events(connection, cursor)
+            failures = schedule.failures_since(connection, began)
+    if failures:
+        failed = counted(sum(count for _, count in failures), "request")
+        say(f"{failed} failed, most with: {failures[0][0]}. See `homepager status`.", "warning")
+    if spent or unfinished:
+        changes = ", ".join(f"{count:,} {kind}" for kind, count in events.items())
+        say(f"Revisited {counted(spent, 'URL')}. Homepages: {changes}.")
+    else:
+        say("Nothing is due yet. `homepager recrawl --all` revisits everything.")
+
+
+def join_collection(
+    directory: Path, options: Options, progress: Progress, stop: StopRequest, *, waits: bool
+) -> Workspace | None:
+    """Only `crawl` creates a collection, because that fixes its model and its WARC folder."""
+    check_redis(options)
+    has_said = False
+    while not stop():
+        try:
+            workspace = Workspace(directory, options)
+            with workspace.database.reading() as connection:
+                is_ready = read_property(connection, "model")
+            if is_ready:
+                require_same_model(workspace)
+                return workspace
+            workspace.database.close()
+            raise NoCollectionError(workspace.database.name)
+        except NoCollectionError:
+            if not waits:
+                raise
+        if not has_said:
+            has_said = True
+            say("Waiting for `homepager crawl --submit-only` to create the collection.")
+        progress.crawling(0, 0)
+        stop.sleep(1)
+    return None
+
+
+def _submit(workspace: Workspace, seeds: Sequence[Seed]) -> None:
+    _adopt_model(workspace)
+    plant(workspace, seeds)
+    with workspace.database.reading() as connection:
+        waiting = schedule.waiting_sites(connection)
+    with closing(open_state(workspace, "submitter")) as state:
+        state.submit(waiting)
+    works = "worker" if workspace.options.redis else "crawl"
+    say(f"Submitted {counted(len(waiting), 'site')}: `homepager {works}` does the work.")
+
+
+def _adopt_model(workspace: Workspace) -> None:
+    model = workspace.requested_model()
+    if workspace.options.redis and model.fingerprint != workspace.model().fingerprint:
+        with closing(open_state(workspace, "submitter")) as state:
+            if any(state.backlog().values()):
+                raise HomepagerError(
+                    "A shared crawl is under way with a different model or profile: let it finish, "
+                    "or change the model with `homepager reclassify`."
+                )
+    workspace.adopt(model)
+
+
+def _own_worker(workspace: Workspace, progress: Progress, stop: StopRequest) -> Worker:
+    """Named for the locked folder, so that it need not wait out a killed run's leases."""
+    name = f"{socket.gethostname()}-{workspace.directory.stat().st_ino}"
+    return Worker(workspace, name, "both", progress, stop)
+
+
+def _classify_stale(workspace: Workspace, progress: Progress) -> None:
+    if workspace.has_stale_sites():
+        from homepager.worker.reclassify import classify_stale
+
+        classify_stale(workspace, on_site=progress.finished)
+
+
+def _any_answered(workspace: Workspace, seeds: Sequence[Seed], progress: Progress) -> bool:
+    with workspace.database.reading() as connection:
+        sites = counts_among(connection, {site_of(seed.url) for seed in seeds})
+    barren = [site for site in sites if not site.pages and site.problems]
+    for site in barren:
+        progress.barren(site)
+    return not sites or len(barren) < len(sites)

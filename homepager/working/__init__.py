@@ -1,1 +1,0 @@
-"""A running crawl: the spider in this process, and the classifier in another."""
