@@ -87,7 +87,7 @@ def cascade(corpora):
     """Pages tokenised without and with the cascade. Thresholds on the test scores equal recall."""
     for name in NAMES:
         sample = sample_of(corpora / name)
-        for label, recipe in (("without", Recipe(screen=None)), ("with", Recipe())):
+        for label, recipe in (("without", Recipe(cascade=None)), ("with", Recipe())):
             found = measure(sample, recipe, tune_on_test(sample, recipe, FOLDS), tuned_on_test=True)
             print(
                 f"{name:10} {label:8} tokenised {found.tokenised} of {found.pages}, "

@@ -27,7 +27,7 @@ from homepager.records.documents.bayes import SHIPPED
 from homepager.records.documents.clustering import JOINING_CHANCE
 from homepager.records.documents.features import read_links, row_of
 from homepager.records.documents.links import Links
-from homepager.records.documents.training import Examples, LabelledSite, examples_of, train
+from homepager.records.documents.training import Examples, SiteWithDocuments, examples_of, train
 from homepager.settings.profile import load_profile
 
 CORPORA = [Path("../shared/corpora/modern-en"), Path("../shared/corpora/modern-ja")]
@@ -59,7 +59,7 @@ def labelled_sites(corpus):
             for n in scored
             if known[n].positive or known[n].columns.get("entry")
         }
-        yield LabelledSite(site, entry_of), scored
+        yield SiteWithDocuments(site, entry_of), scored
 
 
 def labels_as_decisions(labelled):

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from homepager.classify.features.sets import Block, Group
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.vectors import site_blocks
 from homepager.classify.model import Model
 from homepager.classify.scoring import margins
 from homepager.classify.second_pass import COLUMNS, context_table, relations_in
-from homepager.classify.verdicts import screen_scores
+from homepager.classify.verdicts import cascade_scores
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.pgm import parse_pgms
@@ -97,19 +97,19 @@ def _found(page: Page, ignored: frozenset[str], profile: Profile) -> list[tuple[
 
 
 def _features(model: Model, site: Site, number: int) -> Iterator[Feature]:
-    reading, passed = Reading(site), rough_scores(site, model.rough, model.profile).passed
-    survivors = passed & (screen_scores(model, reading, passed) >= model.aim.thresholds.screen)
-    screened_out = passed[number] and not survivors[number]
-    stage = model.screen if model.screen and screened_out else model.final
+    view, passed = SiteView(site), rough_scores(site, model.rough, model.profile).passed
+    survivors = passed & (cascade_scores(model, view, passed) >= model.point.thresholds.cascade)
+    cascade_rejects = passed[number] and not survivors[number]
+    stage = model.cascade if model.cascade and cascade_rejects else model.final
     classifier = stage.classifiers[0]
-    rows = site_blocks(stage, reading, np.array([number], dtype=np.int32))
+    rows = site_blocks(stage, view, np.array([number], dtype=np.int32))
     for block, start, row in zip(stage.features.blocks, stage.block_starts, rows, strict=False):
         terms = stage.vocabularies[block.source].terms
         weights = row.data * classifier.vector[start + row.indices] * classifier.calibration[0]
         for column, weight in zip(row.indices.tolist(), weights.tolist(), strict=True):
             yield Feature(_name(block, terms[column]), weight)
     if stage.features.second_pass and survivors[number]:
-        table = context_table(margins(stage, reading, survivors)[0], relations_in(reading))
+        table = context_table(margins(stage, view, survivors)[0], relations_in(view))
         for column, name in enumerate(COLUMNS[1:], start=1):
             if weight := float(table[number, column] * classifier.calibration[column]):
                 yield Feature(name, weight)

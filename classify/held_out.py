@@ -8,7 +8,7 @@ import math
 import msgspec
 import numpy as np
 
-from homepager.classify.stage import Floats, Mask, unpack
+from homepager.classify.stage import STORED_NAMES, Floats, Mask, unpack
 from homepager.classify.thresholds import Scores
 from homepager.errors import HomepagerError
 from homepager.filtering.pgm import parse_pgms
@@ -18,13 +18,13 @@ NAMED_PGMS = ("SPM", "SSM", "C1", "C2", "C3")
 NO_FILTER = RoughFilter("SPM", 0.0)
 
 
-class HeldOut(msgspec.Struct, frozen=True):
+class HeldOut(msgspec.Struct, frozen=True, rename=STORED_NAMES):
     """Each field is a packed array with one value for each page."""
 
     labels: bytes
     # By the name of a PGM, and `learned`.
     rough: dict[str, bytes]
-    screen: bytes
+    cascade: bytes
     # As in `Stage.classifiers`.
     final: tuple[bytes, ...]
     # The number of each page's corpus.
@@ -49,9 +49,9 @@ class HeldOut(msgspec.Struct, frozen=True):
 
     def scores(self, rough: RoughFilter) -> Scores:
         """A filter whose losses were not recorded is taken to pass every page."""
-        screen, recorded = unpack(self.screen), self.rough_scores(rough)
-        passed = np.full(len(screen), True) if recorded is None else recorded >= rough.threshold
-        return Scores(passed, screen, *three_roles([unpack(scores) for scores in self.final]))
+        cascade, recorded = unpack(self.cascade), self.rough_scores(rough)
+        passed = np.full(len(cascade), True) if recorded is None else recorded >= rough.threshold
+        return Scores(passed, cascade, *three_roles([unpack(scores) for scores in self.final]))
 
 
 def three_roles(scores: list[Floats]) -> tuple[Floats, Floats, Floats]:

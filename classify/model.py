@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
 from homepager.classify.logistic import fit_logistic
 from homepager.classify.second_pass import is_calibrated
-from homepager.classify.stage import Classifier, Stage, unpack
+from homepager.classify.stage import STORED_NAMES, Classifier, Stage, unpack
 from homepager.classify.target_support import describe, require_labels, shortfall
 from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
 from homepager.errors import HomepagerError
@@ -34,41 +34,41 @@ class Estimate(msgspec.Struct, frozen=True):
     uncertain_share: float
 
 
-class Aim(msgspec.Struct, frozen=True):
+class OperatingPoint(msgspec.Struct, frozen=True, rename=STORED_NAMES):
     """All that follows from the held-out scores once a filter and a target are chosen."""
 
     thresholds: Thresholds
     estimate: Estimate | None
-    # Logistic weights for rejected pages: on the rough score, and on it and the screen's score.
+    # Logistic weights for rejected pages: on the rough score, and on it and the cascade's score.
     rough_odds: tuple[float, float]
-    screen_odds: tuple[float, float, float]
+    cascade_odds: tuple[float, float, float]
 
 
-class Model(msgspec.Struct, frozen=True, dict=True):
+class Model(msgspec.Struct, frozen=True, dict=True, rename=STORED_NAMES):
     profile: Profile
     rough: RoughFilter
     target: Target
-    aim: Aim
+    point: OperatingPoint
     # The cascade: a cheap stage, if any, then the costly one.
-    screen: Stage | None
+    cascade: Stage | None
     final: Stage
     learned_filter: RoughFilter
     # The lists that the learned filter and the held-out rough scores come from.
     trained_profile: Profile
     held_out: HeldOut
     # After retraining, the last stage's classifiers as they were before any judgment moved them.
-    untaught: tuple[Classifier, ...] = ()
+    before_retraining: tuple[Classifier, ...] = ()
 
     @property
     def estimate(self) -> Estimate | None:
-        return self.aim.estimate
+        return self.point.estimate
 
     @cached_property
     def fingerprint(self) -> str:
         return hashlib.sha256(_encode(self)).hexdigest()[:16]
 
 
-def aim_at(held_out: HeldOut, rough: RoughFilter, target: Target) -> Aim:
+def operating_point(held_out: HeldOut, rough: RoughFilter, target: Target) -> OperatingPoint:
     scores, positive = held_out.scores(rough), held_out.positive
     thresholds = choose_thresholds(scores, positive, target, held_out.corpora)
     kept, accepted = scores.kept(thresholds), scores.accepted(thresholds)
@@ -79,14 +79,14 @@ def aim_at(held_out: HeldOut, rough: RoughFilter, target: Target) -> Aim:
         shares = positive[accepted], kept[positive], kept & ~accepted
         estimate = Estimate(*(float(share.mean()) for share in shares))
     slope, bias = fit_logistic(recorded[:, None], positive)
-    of_rough, of_screen, both = fit_logistic(np.column_stack([recorded, scores.screen]), positive)
-    return Aim(thresholds, estimate, (slope, bias), (of_rough, of_screen, both))
+    of_rough, of_cascade, both = fit_logistic(np.column_stack([recorded, scores.cascade]), positive)
+    return OperatingPoint(thresholds, estimate, (slope, bias), (of_rough, of_cascade, both))
 
 
 def require_support(model: Model) -> None:
     positive, scores = model.held_out.positive, model.held_out.scores(model.rough)
     require_labels(positive, model.target)
-    if reason := shortfall(scores, positive, model.target, model.aim.thresholds):
+    if reason := shortfall(scores, positive, model.target, model.point.thresholds):
         raise HomepagerError(reason)
 
 
@@ -110,10 +110,10 @@ def adapt(
             f"The model's filter weighs the lists {', '.join(names)}, and the profile "
             f"'{profile.name}' has others: train a model with it, or give --filter none or PGM:N."
         )
-    aim = aim_at(model.held_out, rough, target)
-    if model.untaught or (profile != model.trained_profile and rough != NO_FILTER):
-        aim = replace(aim, estimate=None)
-    adapted = replace(model, profile=profile, rough=rough, target=target, aim=aim)
+    point = operating_point(model.held_out, rough, target)
+    if model.before_retraining or (profile != model.trained_profile and rough != NO_FILTER):
+        point = replace(point, estimate=None)
+    adapted = replace(model, profile=profile, rough=rough, target=target, point=point)
     try:
         require_support(adapted)
     except HomepagerError as error:
@@ -156,13 +156,17 @@ def _is_whole(model: Model) -> bool:
     """Whether the arrays have the lengths that the rest of the model implies."""
     held = model.held_out
     columns = len(PLACES) * len(model.trained_profile.lists) + len(STRUCTURE)
-    untaught = replace(model.final, classifiers=model.untaught) if model.untaught else None
-    stages = model.screen, model.final, untaught
+    before_retraining = (
+        replace(model.final, classifiers=model.before_retraining)
+        if model.before_retraining
+        else None
+    )
+    stages = model.cascade, model.final, before_retraining
     return (
         all(stage.is_whole and is_calibrated(stage) for stage in stages if stage)
         and {len(model.rough.weights), len(model.learned_filter.weights)} <= {0, columns}
         and held.rough.keys() >= {"learned", *NAMED_PGMS}
         and len(held.final) == len(model.final.classifiers)
         and len(held.corpus) in (0, len(held.labels))
-        and len({*map(len, (held.labels, held.screen, *held.final, *held.rough.values()))}) == 1
+        and len({*map(len, (held.labels, held.cascade, *held.final, *held.rough.values()))}) == 1
     )

@@ -12,7 +12,7 @@ import numpy as np
 
 from homepager.classify.features.groups import members_of
 from homepager.classify.features.sets import OUTLINE_SOURCES, Block, Group, Source
-from homepager.classify.features.site_view import PAGES_AT_ONCE, Reading
+from homepager.classify.features.site_view import PAGES_AT_ONCE, SiteView
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.filtering.graph import Indices, Pairs
@@ -21,31 +21,31 @@ from homepager.filtering.graph import Indices, Pairs
 Columns = Callable[[Source, int], list[int]]
 
 
-def margins(stage: Stage, reading: Reading, wanted: Mask) -> Floats:
+def margins(stage: Stage, view: SiteView, wanted: Mask) -> Floats:
     """A row of SVM scores for each classifier, with -inf for the pages not wanted."""
     scores = np.full((len(stage.classifiers), len(wanted)), -np.inf)
     numbers = np.flatnonzero(wanted).astype(np.int32)
     for first in range(0, len(numbers), PAGES_AT_ONCE):
         pages = numbers[first : first + PAGES_AT_ONCE]
-        scores[:, pages] = _batch_margins(stage, reading, pages)
+        scores[:, pages] = _batch_margins(stage, view, pages)
     return scores
 
 
-def _batch_margins(stage: Stage, reading: Reading, pages: Indices) -> Floats:
+def _batch_margins(stage: Stage, view: SiteView, pages: Indices) -> Floats:
     """Reads only these pages and the neighbours that their groups hold."""
 
     @cache
     def columns(source: Source, number: int) -> list[int]:
         read = SOURCES[source]
         # Both stages of the cascade read the outline.
-        terms = reading.once(read, number) if source in OUTLINE_SOURCES else read(reading, number)
+        terms = view.once(read, number) if source in OUTLINE_SOURCES else read(view, number)
         return list(map(stage.vocabularies[source].columns.get, terms, repeat(-1)))
 
     @cache
     def group(name: Group) -> Pairs:
         if name == "G1":
             return np.arange(len(pages), dtype=np.int32), pages
-        return members_of(reading.group(name, stage.features.skips_menus), pages)
+        return members_of(view.group(name, stage.features.skips_menus), pages)
 
     scores = np.array([np.full(len(pages), each.bias) for each in stage.classifiers])
     for block, start in zip(stage.features.blocks, stage.block_starts, strict=False):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.stage import Floats, Stage
 from homepager.filtering.graph import Indices, Pairs
 
@@ -37,14 +37,14 @@ class Relations:
     out_linked: Pairs
 
 
-def relations_in(reading: Reading) -> Relations:
+def relations_in(view: SiteView) -> Relations:
     return Relations(
-        reading.siblings,
-        reading.namesakes,
-        reading.twins,
-        reading.group("GD", True),
-        reading.group("GI", True),
-        reading.group("GO", True),
+        view.siblings,
+        view.namesakes,
+        view.twins,
+        view.group("GD", True),
+        view.group("GI", True),
+        view.group("GO", True),
     )
 
 

@@ -11,6 +11,14 @@ from homepager.classify.features.sets import FeatureSet, Source
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
+# What model files call these fields. A model's fingerprint depends on it.
+STORED_NAMES = {
+    "point": "aim",
+    "cascade": "screen",
+    "cascade_odds": "screen_odds",
+    "before_retraining": "untaught",
+}
+
 
 def pack(values: ArrayLike) -> bytes:
     return np.asarray(values, dtype="<f4").tobytes()

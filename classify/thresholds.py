@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from homepager.classify.logistic import sigmoid
-from homepager.classify.stage import Floats, Mask
+from homepager.classify.stage import STORED_NAMES, Floats, Mask
 
 # The share of the misses left after the rough filter that the cascade's first stage may spend.
 CASCADE_SHARE = 0.2
@@ -23,10 +23,10 @@ class Target(msgspec.Struct, frozen=True):
     recall: float = 0.95
 
 
-class Thresholds(msgspec.Struct, frozen=True):
-    """A page must reach `screen` to be read in full, `keep` to be kept, `accept` to be positive."""
+class Thresholds(msgspec.Struct, frozen=True, rename=STORED_NAMES):
+    """The scores that a page needs to pass the cascade, to be kept, and to be positive."""
 
-    screen: float
+    cascade: float
     keep: float
     accept: float
     # The best two-way split, which F1 is measured at.
@@ -38,13 +38,13 @@ class Scores:
     """One value for each page from each classifier; -inf where it never saw the page."""
 
     passed: Mask
-    screen: Floats
+    cascade: Floats
     balanced: Floats
     recall_assured: Floats
     precision_assured: Floats
 
     def survivors(self, thresholds: Thresholds) -> Mask:
-        return self.passed & (self.screen >= thresholds.screen)
+        return self.passed & (self.cascade >= thresholds.cascade)
 
     def kept(self, thresholds: Thresholds) -> Mask:
         return self.survivors(thresholds) & (self.recall_assured >= thresholds.keep)
@@ -66,19 +66,19 @@ def choose_thresholds(
     def spare(group: Mask, alive: Mask) -> int:
         return max(allowed_misses(int(group.sum()), target.recall) - int((group & ~alive).sum()), 0)
 
-    def screen_for(group: Mask) -> float:
+    def cascade_for(group: Mask) -> float:
         misses = int(spare(group, scores.passed) * CASCADE_SHARE)
         return (
-            recall_threshold(scores.screen[group & scores.passed], misses) if misses else -math.inf
+            recall_threshold(scores.cascade[group & scores.passed], misses) if misses else -math.inf
         )
 
-    screen = min(map(screen_for, groups))
-    alive = scores.passed & (scores.screen >= screen)
+    cascade = min(map(cascade_for, groups))
+    alive = scores.passed & (scores.cascade >= cascade)
     keep = min(recall_threshold(scores.recall_assured[g & alive], spare(g, alive)) for g in groups)
     kept = alive & (scores.recall_assured >= keep)
     accept = precision_threshold(scores.precision_assured[kept], positive[kept], target.precision)
     balanced = steady_f1_threshold(np.where(alive, scores.balanced, -np.inf), positive)
-    return Thresholds(screen, keep, accept, balanced)
+    return Thresholds(cascade, keep, accept, balanced)
 
 
 def allowed_misses(positives: int, recall: float) -> int:

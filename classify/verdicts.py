@@ -4,7 +4,7 @@ from contextlib import closing
 
 import numpy as np
 
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.held_out import three_roles
 from homepager.classify.logistic import log_odds, sigmoid
 from homepager.classify.model import Model
@@ -21,8 +21,8 @@ def classify_site(model: Model, site: Site, rough: RoughScores) -> list[Decision
     """One decision for each of `site.pages`."""
     if not site.pages:
         return []
-    with closing(Reading(site)) as reading:
-        scores, thresholds = score_site(model, reading, rough.passed), model.aim.thresholds
+    with closing(SiteView(site)) as view:
+        scores, thresholds = score_site(model, view, rough.passed), model.point.thresholds
     survivors = scores.survivors(thresholds)
     kept, accepted = scores.kept(thresholds), scores.accepted(thresholds)
     ranks = _ranks(model, rough, scores).tolist()
@@ -35,23 +35,23 @@ def classify_site(model: Model, site: Site, rough: RoughScores) -> list[Decision
     return decisions
 
 
-def score_site(model: Model, reading: Reading, passed: Mask) -> Scores:
-    screen = screen_scores(model, reading, passed)
-    survivors = passed & (screen >= model.aim.thresholds.screen)
-    return Scores(passed, screen, *three_roles(stage_odds(model.final, reading, survivors)))
+def score_site(model: Model, view: SiteView, passed: Mask) -> Scores:
+    cascade = cascade_scores(model, view, passed)
+    survivors = passed & (cascade >= model.point.thresholds.cascade)
+    return Scores(passed, cascade, *three_roles(stage_odds(model.final, view, survivors)))
 
 
-def screen_scores(model: Model, reading: Reading, passed: Mask) -> Floats:
-    if model.screen is None:
+def cascade_scores(model: Model, view: SiteView, passed: Mask) -> Floats:
+    if model.cascade is None:
         return np.zeros(len(passed))
-    return stage_odds(model.screen, reading, passed)[0]
+    return stage_odds(model.cascade, view, passed)[0]
 
 
-def stage_odds(stage: Stage, reading: Reading, wanted: Mask) -> list[Floats]:
+def stage_odds(stage: Stage, view: SiteView, wanted: Mask) -> list[Floats]:
     """Each classifier's log-odds for the wanted pages, and -inf for the others."""
-    relations = relations_in(reading) if stage.features.second_pass and wanted.any() else None
+    relations = relations_in(view) if stage.features.second_pass and wanted.any() else None
     odds = []
-    for classifier, scores in zip(stage.classifiers, margins(stage, reading, wanted), strict=True):
+    for classifier, scores in zip(stage.classifiers, margins(stage, view, wanted), strict=True):
         if wanted.any():
             calibrated = log_odds(context_table(scores, relations), classifier.calibration)
             scores = np.where(wanted, calibrated, -np.inf)
@@ -61,8 +61,8 @@ def stage_odds(stage: Stage, reading: Reading, wanted: Mask) -> list[Floats]:
 
 def _ranks(model: Model, rough: RoughScores, scores: Scores) -> Floats:
     """The probability by the last stage that saw each page."""
-    odds = log_odds(rough.scores.astype(np.float64)[:, None], model.aim.rough_odds)
-    screened = np.isfinite(scores.screen)
-    both = np.column_stack([rough.scores, scores.screen])[screened]
-    odds[screened] = log_odds(both, model.aim.screen_odds)
+    odds = log_odds(rough.scores.astype(np.float64)[:, None], model.point.rough_odds)
+    reached_cascade = np.isfinite(scores.cascade)
+    both = np.column_stack([rough.scores, scores.cascade])[reached_cascade]
+    odds[reached_cascade] = log_odds(both, model.point.cascade_odds)
     return sigmoid(np.where(np.isfinite(scores.balanced), scores.balanced, odds))

@@ -6,14 +6,14 @@ import msgspec
 import numpy as np
 
 from homepager.crawler.state.contract import CrawlState
-from homepager.crawler.state.journal import read_steps
+from homepager.crawler.state.journal import read_journal
 from homepager.filtering.page import Page
 from homepager.filtering.rough import RoughFilter, RoughScores, rough_scores
 from homepager.filtering.site import Site, build_site
 from homepager.settings.profile import Profile
 
 
-class Sieve(msgspec.Struct, frozen=True):
+class CandidateFilter(msgspec.Struct, frozen=True):
     """The parts of the model that a crawler uses."""
 
     fingerprint: str
@@ -28,13 +28,13 @@ class _Candidates(msgspec.Struct, frozen=True, array_like=True):
     passed: bytes
 
 
-def find_candidates(name: str, state: CrawlState, sieve: Sieve) -> bytes:
+def find_candidates(name: str, state: CrawlState, candidate_filter: CandidateFilter) -> bytes:
     """For a first visit, whose journal holds the whole site."""
     redirects: dict[str, str] = {}
     models = set()
 
     def pages() -> Iterator[Page]:
-        for step in read_steps(state.journal(name)):
+        for step in read_journal(state.journal(name)):
             if step.fetch and step.fetch.location:
                 redirects[step.fetch.url] = step.fetch.location
             elif page := step.page:
@@ -42,12 +42,12 @@ def find_candidates(name: str, state: CrawlState, sieve: Sieve) -> bytes:
                 yield page
 
     site = build_site(name, pages(), redirects)
-    if models != {sieve.fingerprint}:
+    if models != {candidate_filter.fingerprint}:
         return b""
-    rough = rough_scores(site, sieve.rough, sieve.profile)
+    rough = rough_scores(site, candidate_filter.rough, candidate_filter.profile)
     scores = rough.scores.astype("<f4").tobytes()
     return msgspec.msgpack.encode(
-        _Candidates(sieve.fingerprint, site.keys, scores, rough.passed.tobytes())
+        _Candidates(candidate_filter.fingerprint, site.keys, scores, rough.passed.tobytes())
     )
 
 

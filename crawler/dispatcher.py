@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from homepager.crawler.state.contract import DEAD_STRIKES, Claim, LostClaimError
-from homepager.crawler.visit import Crew, Visit
+from homepager.crawler.visit import CrawlServices, Visit
 from homepager.errors import HomepagerError
 from homepager.settings.options import Options
 
@@ -24,7 +24,7 @@ _SUSPECT_STRIKES = 2
 
 
 @dataclass(frozen=True)
-class Shift:
+class CrawlRun:
     options: Options
     until_done: bool
     should_stop: Callable[[], bool]
@@ -34,8 +34,8 @@ class Shift:
 
 
 class Dispatcher:
-    def __init__(self, crew: Crew, shift: Shift) -> None:
-        self._crew, self._shift = crew, shift
+    def __init__(self, services: CrawlServices, run: CrawlRun) -> None:
+        self._services, self._run = services, run
         self._tasks: dict[asyncio.Task[None], Claim] = {}
         self._visits: dict[str, Visit] = {}
         self._quarantine = asyncio.Lock()
@@ -45,49 +45,49 @@ class Dispatcher:
 
     async def run(self) -> None:
         try:
-            while not self._shift.should_stop():
+            while not self._run.should_stop():
                 self._commit()
                 self._reap()
                 self._start_report()
                 self._admit()
-                self._shift.on_tick(len(self._tasks), self._crew.pages)
-                if not self._tasks and self._is_all_done() and self._shift.until_done:
+                self._run.on_tick(len(self._tasks), self._services.pages)
+                if not self._tasks and self._is_all_done() and self._run.until_done:
                     break
                 await asyncio.sleep(COMMIT_SECONDS)
         finally:
             await self._hand_back()
 
     def _commit(self) -> None:
-        taken = (visit.recorder.take_entry() for visit in self._visits.values())
+        taken = (visit.journal.take_chunk() for visit in self._visits.values())
         if entries := [entry for entry in taken if entry]:
-            lost = self._crew.state.append(entries)
+            lost = self._services.state.append(entries)
             for task, claim in self._tasks.items() if lost else ():
                 if claim.site in lost and task.cancel():
                     self._say_lost(claim)
 
     def _say_lost(self, claim: Claim) -> None:
-        self._shift.warn(f"{claim.site} is left to another worker: our lease on it ran out.")
+        self._run.warn(f"{claim.site} is left to another worker: our lease on it ran out.")
 
     def _reap(self) -> None:
         for task in [task for task in self._tasks if task.done()]:
-            self._crew.leases.drop(self._tasks.pop(task))
+            self._services.leases.drop(self._tasks.pop(task))
             if not task.cancelled():
                 task.result()
 
     def _admit(self) -> None:
-        options, now = self._shift.options, time.monotonic()
+        options, now = self._run.options, time.monotonic()
         each = options.for_site({})
         share = 1 if each.delay else each.per_host
         starting = len(self._tasks) - len(self._visits)
-        demand = sum(visit.appetite for visit in self._visits.values()) + starting
+        demand = sum(visit.demand for visit in self._visits.values()) + starting
         room = -(-(options.concurrency - demand) // share)
         if room <= 0 and now - self._last_claim > _EXTRA_SITE_SECONDS:
             room = 1
         count = min(room, options.max_sites - len(self._tasks), _CLAIMS_AT_ONCE)
-        if count <= 0 or self._crew.state.backlog()["classify"] >= MOST_UNCLASSIFIED:
+        if count <= 0 or self._services.state.backlog()["classify"] >= MOST_UNCLASSIFIED:
             return
         self._last_claim = now
-        for claim in self._crew.leases.claim("crawl", count):
+        for claim in self._services.leases.claim("crawl", count):
             # This worker's own lease on it may have run out.
             stale = [task for task, held in self._tasks.items() if held.site == claim.site]
             self._tasks[asyncio.create_task(self._work_on(claim, stale))] = claim
@@ -97,9 +97,9 @@ class Dispatcher:
             task.cancel()
         await asyncio.gather(*stale, return_exceptions=True)
         if claim.strikes >= DEAD_STRIKES:
-            await asyncio.to_thread(self._crew.ledger.give_up, claim.site)
-            self._crew.state.bury(claim)
-            self._shift.warn(f"{claim.site} is given up: it kept stopping the crawler.")
+            await asyncio.to_thread(self._services.planner.give_up, claim.site)
+            self._services.state.give_up(claim)
+            self._run.warn(f"{claim.site} is given up: it kept stopping the crawler.")
         elif claim.strikes >= _SUSPECT_STRIKES:
             async with self._quarantine:
                 visit = asyncio.create_task(self._visit(claim))
@@ -112,7 +112,7 @@ class Dispatcher:
         try:
             while not visit.done():
                 await asyncio.wait([visit], timeout=COMMIT_SECONDS)
-                if (running := self._visits.get(claim.site)) and running.recorder.has_progressed:
+                if (running := self._visits.get(claim.site)) and running.journal.has_progressed:
                     return
         except asyncio.CancelledError:
             visit.cancel()
@@ -120,17 +120,17 @@ class Dispatcher:
             raise
 
     async def _visit(self, claim: Claim) -> None:
-        self._crew.state.strike(claim)
+        self._services.state.strike(claim)
         try:
-            self._visits[claim.site] = visit = Visit(claim, self._crew)
+            self._visits[claim.site] = visit = Visit(claim, self._services)
             await visit.run()
         except LostClaimError:
             self._say_lost(claim)
         except HomepagerError:
             raise
         except Exception as error:  # A fault in one site's handling must not end the others.
-            self._shift.warn(f"Crawling {claim.site} failed, and will be tried again: {error!r}")
-            self._crew.state.release(claim, blameless=False)
+            self._run.warn(f"Crawling {claim.site} failed, and will be tried again: {error!r}")
+            self._services.state.release(claim, blameless=False)
         finally:
             self._visits.pop(claim.site, None)
 
@@ -143,22 +143,24 @@ class Dispatcher:
         self._last_report = time.monotonic()
         now = {site: visit.requests for site, visit in self._visits.items()}
         changed = {site: n for site, n in now.items() if n != self._reported.get(site, 0)}
-        leads, self._crew.leads, self._reported = self._crew.leads, [], now
+        leads, self._services.leads, self._reported = self._services.leads, [], now
         if changed or leads:
             self._report = asyncio.create_task(self._send_report(changed, leads))
 
     async def _send_report(self, requests: dict[str, int], leads: list[str]) -> None:
         # In a thread, because a classifier may hold the collection's lock for a while.
-        self._crew.state.submit(await asyncio.to_thread(self._crew.ledger.report, requests, leads))
+        self._services.state.submit(
+            await asyncio.to_thread(self._services.planner.report, requests, leads)
+        )
 
     def _is_all_done(self) -> bool:
         """When the queues are empty, the collection says whether any site wants another visit."""
-        if self._report or any(self._crew.state.backlog().values()):
+        if self._report or any(self._services.state.backlog().values()):
             return False
         # The classifiers have stored the journals' copy of these.
-        self._crew.leads.clear()
-        waiting = self._crew.ledger.waiting()
-        self._crew.state.submit(waiting)
+        self._services.leads.clear()
+        waiting = self._services.planner.waiting()
+        self._services.state.submit(waiting)
         return not waiting
 
     async def _hand_back(self) -> None:
@@ -168,7 +170,7 @@ class Dispatcher:
         await asyncio.gather(*self._tasks, *filter(None, [self._report]), return_exceptions=True)
         # In an outage, the leases run out instead.
         with suppress(HomepagerError):
-            entries = [entry for visit in visits if (entry := visit.recorder.take_entry())]
-            self._crew.state.append(entries)
+            entries = [entry for visit in visits if (entry := visit.journal.take_chunk())]
+            self._services.state.append(entries)
             for claim in self._tasks.values():
-                self._crew.state.release(claim)
+                self._services.state.release(claim)

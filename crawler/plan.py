@@ -18,7 +18,7 @@ class Previous:
 
 
 @dataclass(frozen=True)
-class Plan:
+class VisitPlan:
     """One visit to one site."""
 
     site: str
@@ -37,8 +37,8 @@ class Plan:
     rationed: bool
 
 
-class Ledger(Protocol):
-    def plan(self, site: str) -> Plan: ...
+class Planner(Protocol):
+    def plan(self, site: str) -> VisitPlan: ...
 
     def wanted(self, site: str) -> list[str]:
         """The site's URLs that the collection marks as wanted, as of now."""

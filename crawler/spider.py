@@ -10,14 +10,14 @@ from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerRunner
 
 from homepager.crawler.archive.segments import Segments
-from homepager.crawler.candidates import Sieve
-from homepager.crawler.dispatcher import Dispatcher, Shift
+from homepager.crawler.candidates import CandidateFilter
+from homepager.crawler.dispatcher import CrawlRun, Dispatcher
 from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.parser import Parser
-from homepager.crawler.plan import Ledger
+from homepager.crawler.plan import Planner
 from homepager.crawler.state.contract import CrawlState
 from homepager.crawler.state.leases import Leases
-from homepager.crawler.visit import Crew
+from homepager.crawler.visit import CrawlServices
 from homepager.settings.scrapy_settings import SCRAPY_SETTINGS
 
 
@@ -25,24 +25,31 @@ class SiteSpider(Spider):
     name = "homepager"
 
     state_of_crawl: CrawlState
-    ledger: Ledger
+    planner: Planner
     segments: Segments
-    sieve: Sieve
-    shift: Shift
+    candidate_filter: CandidateFilter
+    run: CrawlRun
     # Scrapy only logs what `start` raises.
     failure: Exception | None = RuntimeError("The spider never started.")
 
     async def start(self) -> AsyncIterator[Any]:
         assert self.crawler.engine
         download = self.crawler.engine.downloader.handlers.download_request_async
-        traffic = Traffic(self.shift.options.concurrency)
-        state, parser = self.state_of_crawl, Parser(self.sieve.profile)
+        traffic = Traffic(self.run.options.concurrency)
+        state, parser = self.state_of_crawl, Parser(self.candidate_filter.profile)
         try:
             with closing(Leases(state)) as leases:
-                crew = Crew(
-                    state, leases, self.ledger, self.segments, self.sieve, traffic, download, parser
+                services = CrawlServices(
+                    state,
+                    leases,
+                    self.planner,
+                    self.segments,
+                    self.candidate_filter,
+                    traffic,
+                    download,
+                    parser,
                 )
-                await Dispatcher(crew, self.shift).run()
+                await Dispatcher(services, self.run).run()
             self.failure = None
         except Exception as error:
             self.failure = error
@@ -53,12 +60,21 @@ class SiteSpider(Spider):
 
 
 def run_spider(
-    state: CrawlState, ledger: Ledger, segments: Segments, sieve: Sieve, shift: Shift
+    state: CrawlState,
+    planner: Planner,
+    segments: Segments,
+    candidate_filter: CandidateFilter,
+    run: CrawlRun,
 ) -> None:
     async def crawl() -> None:
         runner = AsyncCrawlerRunner(SCRAPY_SETTINGS)
         crawler = runner.create_crawler(SiteSpider)
-        parts = {"ledger": ledger, "segments": segments, "sieve": sieve, "shift": shift}
+        parts = {
+            "planner": planner,
+            "segments": segments,
+            "candidate_filter": candidate_filter,
+            "run": run,
+        }
         await runner.crawl(crawler, state_of_crawl=state, **parts)
         assert isinstance(crawler.spider, SiteSpider)
         if crawler.spider.failure:

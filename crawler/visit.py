@@ -7,18 +7,18 @@ from msgspec.structs import replace
 
 from homepager.crawler.archive.capture import to_record
 from homepager.crawler.archive.segments import Segments
-from homepager.crawler.candidates import Sieve, find_candidates
+from homepager.crawler.candidates import CandidateFilter, find_candidates
 from homepager.crawler.fetch.fetcher import REDIRECT_LOOP, Fetcher, Result, without_page
 from homepager.crawler.fetch.handler import Download
-from homepager.crawler.fetch.host_client import Line
+from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.fetch.robots import Robots
-from homepager.crawler.frontier.queue import Frontier, Link
+from homepager.crawler.frontier.queue import Frontier, QueuedLink
 from homepager.crawler.frontier.sitemaps import listed_urls
 from homepager.crawler.parser import Parser
-from homepager.crawler.plan import Ledger
+from homepager.crawler.plan import Planner
 from homepager.crawler.state.contract import Claim, CrawlState
-from homepager.crawler.state.journal import Recorder, Step, pack_page
+from homepager.crawler.state.journal import Journal, JournalEntry, pack_page
 from homepager.crawler.state.leases import Leases
 from homepager.filtering.fetch import OUT_OF_SCOPE
 from homepager.filtering.urls import address_of, origin_of
@@ -28,14 +28,14 @@ _PAGES_FOR_A_THREAD = 300
 
 
 @dataclass
-class Crew:
+class CrawlServices:
     """What the visits of one worker share."""
 
     state: CrawlState
     leases: Leases
-    ledger: Ledger
+    planner: Planner
     segments: Segments
-    sieve: Sieve
+    candidate_filter: CandidateFilter
     traffic: Traffic
     download: Download
     parser: Parser
@@ -44,14 +44,16 @@ class Crew:
 
 
 class Visit:
-    def __init__(self, claim: Claim, crew: Crew) -> None:
-        self.claim, self._crew = claim, crew
-        self.recorder = Recorder(claim, crew.state, crew.segments)
-        self._plan = plan = crew.ledger.plan(claim.site)
+    def __init__(self, claim: Claim, services: CrawlServices) -> None:
+        self.claim, self._services = claim, services
+        self.journal = Journal(claim, services.state, services.segments)
+        self._plan = plan = services.planner.plan(claim.site)
         self._frontier = Frontier(plan)
-        self._line = Line(plan, crew.download, crew.traffic, lambda: crew.leases.check(claim))
-        self._robots = Robots(self._line)
-        self._fetcher = Fetcher(plan, self._line, self._robots, crew.parser)
+        self._client = HostClient(
+            plan, services.download, services.traffic, lambda: services.leases.check(claim)
+        )
+        self._robots = Robots(self._client)
+        self._fetcher = Fetcher(plan, self._client, self._robots, services.parser)
         self._seed_addresses = {address_of(seed.url) for seed in plan.seeds if not seed.via}
         self._wants_sitemaps = plan.reads_sitemaps
         # An origin on which the site answers.
@@ -59,15 +61,15 @@ class Visit:
         self.requests = 0
 
     @property
-    def appetite(self) -> int:
+    def demand(self) -> int:
         """How much of the worker's concurrency this visit can use."""
-        pace, line = self._line.pace, self._line
-        if line.requests and (pace.delay or pace.wait > 0 or not self._home):
-            return line.in_flight
+        pace, client = self._client.pace, self._client
+        if client.requests and (pace.delay or pace.wait > 0 or not self._home):
+            return client.in_flight
         return 1 if pace.delay else self._plan.options.per_host
 
     async def run(self) -> None:
-        crew, site = self._crew, self.claim.site
+        services, site = self._services, self.claim.site
         try:
             await self._resume()
             while True:
@@ -75,21 +77,23 @@ class Visit:
                 for url, reason in self._frontier.leftovers():
                     self._record(without_page(url, "left", reason))
                 # Other sites may have led here in the meantime.
-                if not self._frontier.want(crew.ledger.wanted(site)):
+                if not self._frontier.want(services.planner.wanted(site)):
                     break
-            await self.recorder.seal()
+            await self.journal.seal()
         finally:
-            await self._line.close()
+            await self._client.close()
         candidates = b""
         if self._plan.is_first_visit and self.requests > _PAGES_FOR_A_THREAD:
             del self._frontier
-            candidates = await asyncio.to_thread(find_candidates, site, crew.state, crew.sieve)
+            candidates = await asyncio.to_thread(
+                find_candidates, site, services.state, services.candidate_filter
+            )
         elif self._plan.is_first_visit:
-            candidates = find_candidates(site, crew.state, crew.sieve)
-        crew.state.advance(self.claim, candidates)
+            candidates = find_candidates(site, services.state, services.candidate_filter)
+        services.state.advance(self.claim, candidates)
 
     async def _resume(self) -> None:
-        for step in self.recorder.replay():
+        for step in self.journal.replay():
             if step.fetch:
                 self._absorb(Result(step.fetch, step.page))
             else:
@@ -99,7 +103,7 @@ class Visit:
                 await asyncio.sleep(0)
         if self.requests or self.claim.strikes or not self._plan.is_first_visit:
             # The last request of an earlier visit may have been a moment ago.
-            self._line.pace.mark()
+            self._client.pace.mark()
 
     async def _drain(self) -> None:
         """Fetches until nothing is waiting or in flight."""
@@ -118,19 +122,19 @@ class Visit:
                 for error in [task.exception() for task in done]:
                     if error:
                         raise error
-                if self.recorder.is_full:
-                    await self.recorder.seal()
+                if self.journal.is_full:
+                    await self.journal.seal()
         finally:
             for task in running:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
 
     async def _read_sitemaps(self, origin: str) -> None:
-        listed = await listed_urls(origin, self._line, self._robots)
+        listed = await listed_urls(origin, self._client, self._robots)
         self._frontier.add_listed(listed)
-        self.recorder.add(Step(listed=tuple(listed)))
+        self.journal.add(JournalEntry(listed=tuple(listed)))
 
-    async def _follow(self, link: Link) -> None:
+    async def _follow(self, link: QueuedLink) -> None:
         result = await self._fetcher.fetch(link)
         fetch = result.fetch
         if fetch.location and self._frontier.would_loop(fetch.url, fetch.location):
@@ -143,13 +147,17 @@ class Visit:
         self._record(result)
 
     def _record(self, result: Result) -> None:
-        fetch, crew = result.fetch, self._crew
+        fetch, services = result.fetch, self._services
         leads = self._absorb(result)
         if result.capture:
-            fetch = replace(fetch, stored=self.recorder.keep(to_record(result.capture)))
-        self.recorder.add(Step(fetch, pack_page(result.page), crew.sieve.fingerprint, tuple(leads)))
-        crew.leads += leads
-        crew.pages += fetch.outcome in ("page", "unchanged")
+            fetch = replace(fetch, stored=self.journal.keep(to_record(result.capture)))
+        self.journal.add(
+            JournalEntry(
+                fetch, pack_page(result.page), services.candidate_filter.fingerprint, tuple(leads)
+            )
+        )
+        services.leads += leads
+        services.pages += fetch.outcome in ("page", "unchanged")
 
     def _absorb(self, result: Result) -> list[str]:
         fetch = result.fetch

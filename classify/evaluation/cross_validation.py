@@ -63,7 +63,7 @@ def tune_on_test(sample: Sample, recipe: Recipe, folds: int) -> Outcome:
     model = train_model(sample, recipe, fold_count=folds)
     rough = model.held_out.rough_scores(model.rough)
     assert rough is not None, "training records the filter that it was given"
-    return _outcome(rough, model.held_out.scores(model.rough), model.aim.thresholds)
+    return _outcome(rough, model.held_out.scores(model.rough), model.point.thresholds)
 
 
 def tokenised(sample: Sample, features: FeatureSet, wanted: Mask) -> Mask:
@@ -82,10 +82,10 @@ def tokenised(sample: Sample, features: FeatureSet, wanted: Mask) -> Mask:
 
 
 def _site_outcome(model: Model, sample: Sample, number: int) -> Outcome:
-    reading = sample.readings[number]
-    rough = rough_scores(reading.site, model.rough, model.profile)
-    scores = score_site(model, reading, rough.passed)
-    return _outcome(rough.scores.astype(np.float64), scores, model.aim.thresholds)
+    view = sample.views[number]
+    rough = rough_scores(view.site, model.rough, model.profile)
+    scores = score_site(model, view, rough.passed)
+    return _outcome(rough.scores.astype(np.float64), scores, model.point.thresholds)
 
 
 def _outcome(rough: Floats, scores: Scores, thresholds: Thresholds) -> Outcome:

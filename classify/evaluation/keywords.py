@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.stats import hypergeom
 
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.vectors import presence_matrix
 from homepager.classify.stage import Floats
 from homepager.classify.target_support import require_both_classes
@@ -38,7 +38,7 @@ Finding = Literal["significant", "not significant", "commoner in negatives", "ne
 
 
 @dataclass(frozen=True)
-class Evidence:
+class KeywordTest:
     keyword: str
     # Pages that have it outside the lines that their site repeats.
     positives: int
@@ -54,8 +54,8 @@ class Evidence:
 class KeywordReport:
     positives: int
     negatives: int
-    lists: dict[str, list[Evidence]]
-    proposed: list[Evidence]
+    lists: dict[str, list[KeywordTest]]
+    proposed: list[KeywordTest]
 
 
 def examine_keywords(sample: Sample, most_proposed: int) -> KeywordReport:
@@ -63,8 +63,8 @@ def examine_keywords(sample: Sample, most_proposed: int) -> KeywordReport:
     require_both_classes(positive)
     matcher = matcher_for(sample.profile)
     texts = [
-        _own_text(reading, number)
-        for each, reading in zip(sample.sites, sample.readings, strict=True)
+        _own_text(view, number)
+        for each, view in zip(sample.sites, sample.views, strict=True)
         for number in sorted(each.labels)
     ]
     hits = [{word for _, word, _ in matcher.hits(lines)} for lines in texts]
@@ -78,8 +78,8 @@ def examine_keywords(sample: Sample, most_proposed: int) -> KeywordReport:
     return KeywordReport(int(positive.sum()), int((~positive).sum()), lists, proposed)
 
 
-def _own_text(reading: Reading, number: int) -> list[str]:
-    return [" ".join(reading.titles[number][0].split()), *reading.own_lines(number)]
+def _own_text(view: SiteView, number: int) -> list[str]:
+    return [" ".join(view.titles[number][0].split()), *view.own_lines(number)]
 
 
 def _phrases(lines: list[str]) -> Iterable[str]:
@@ -94,7 +94,7 @@ def _phrases(lines: list[str]) -> Iterable[str]:
                 yield pair
 
 
-def _test(sample: Sample, terms: list[str], pages: list[set[str]]) -> list[Evidence]:
+def _test(sample: Sample, terms: list[str], pages: list[set[str]]) -> list[KeywordTest]:
     """`pages` holds the terms of each labelled page."""
     terms = list(dict.fromkeys(terms))
     column = {term: n for n, term in enumerate(terms)}
@@ -112,7 +112,7 @@ def _test(sample: Sample, terms: list[str], pages: list[set[str]]) -> list[Evide
     hosts = np.bincount((of_host @ presence).nonzero()[1], minlength=len(terms))
     counts = np.column_stack([positive @ presence, ~positive @ presence, hosts]).astype(int)
     return [
-        Evidence(term, found, against, on, float(p), _finding(found + against, p, reverse))
+        KeywordTest(term, found, against, on, float(p), _finding(found + against, p, reverse))
         for term, (found, against, on), p, reverse in zip(
             terms, counts.tolist(), commoner, rarer, strict=True
         )
@@ -127,12 +127,12 @@ def _finding(pages: int, p: float, reverse_p: float) -> Finding:
     return "commoner in negatives" if reverse_p < SIGNIFICANCE else "not significant"
 
 
-def _propose(tested: list[Evidence], matcher: Matcher, most: int) -> list[Evidence]:
+def _propose(tested: list[KeywordTest], matcher: Matcher, most: int) -> list[KeywordTest]:
     """The strongest phrases that no keyword, and no stronger proposal, already finds."""
     # Bonferroni's correction, since so many phrases are tried.
     level = SIGNIFICANCE / max(sum(each.hosts >= LEAST_HOSTS for each in tested), 1)
     strong = [each for each in tested if each.hosts >= LEAST_HOSTS and each.p < level]
-    proposed: list[Evidence] = []
+    proposed: list[KeywordTest] = []
     for each in sorted(strong, key=lambda each: each.p):
         parts = each.keyword if has_japanese(each.keyword) else each.keyword.split()
         known = any(matcher.hits([each.keyword])) or any(e.keyword in parts for e in proposed)

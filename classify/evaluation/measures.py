@@ -14,7 +14,7 @@ WORST_ERRORS = 20
 
 
 @dataclass(frozen=True)
-class Step:
+class FunnelStep:
     """What is left after one step of the funnel."""
 
     name: str
@@ -23,7 +23,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class SiteResult:
+class SiteMeasures:
     site: str
     pages: int
     positives: int
@@ -58,11 +58,11 @@ class Measures:
     assured_precision: float | None
     assured_recall: float
     intervals: dict[str, Share]
-    funnel: list[Step]
+    funnel: list[FunnelStep]
     tokenised: int
     # The mean squared error of the probability.
     brier_score: float
-    sites: list[SiteResult]
+    sites: list[SiteMeasures]
     worst_false_positives: list[Mistake]
     worst_misses: list[Mistake]
 
@@ -84,8 +84,8 @@ def measure(sample: Sample, recipe: Recipe, outcome: Outcome, *, tuned_on_test: 
         "positive": outcome.accepted,
     }
     read = tokenised(sample, recipe.features, outcome.survived)
-    if recipe.screen:
-        read |= tokenised(sample, recipe.screen, outcome.passed)
+    if recipe.cascade:
+        read |= tokenised(sample, recipe.cascade, outcome.passed)
     return Measures(
         features=recipe.features.name,
         tuned_on_test=tuned_on_test,
@@ -100,7 +100,9 @@ def measure(sample: Sample, recipe: Recipe, outcome: Outcome, *, tuned_on_test: 
         assured_precision=intervals["assured_precision"].value,
         assured_recall=intervals["assured_recall"].value or 0.0,
         intervals=intervals,
-        funnel=[Step(name, share(left), share(left[positive])) for name, left in steps.items()],
+        funnel=[
+            FunnelStep(name, share(left), share(left[positive])) for name, left in steps.items()
+        ],
         tokenised=int(read.sum()),
         brier_score=float(np.mean((outcome.probability - positive) ** 2)),
         sites=_by_site(sample, outcome),
@@ -114,7 +116,7 @@ def f1_of(predicted: Mask, positive: Mask) -> float | None:
     return 2 * int((predicted & positive).sum()) / either if either else None
 
 
-def _by_site(sample: Sample, outcome: Outcome) -> list[SiteResult]:
+def _by_site(sample: Sample, outcome: Outcome) -> list[SiteMeasures]:
     """The sites with the most errors first."""
     positive, hosts = sample.positive[sample.scored], sample.host[sample.scored]
     names = sorted({each.site.name for each in sample.sites})
@@ -125,7 +127,7 @@ def _by_site(sample: Sample, outcome: Outcome) -> list[SiteResult]:
         counted = (truth, kept & ~accepted, accepted & ~truth, truth & ~kept)
         positives, uncertain, wrong, missed = (int(mask.sum()) for mask in counted)
         name, f1 = names[hosts[pages[0]]], f1_of(outcome.predicted[pages], truth)
-        results.append(SiteResult(name, len(pages), positives, uncertain, wrong, missed, f1))
+        results.append(SiteMeasures(name, len(pages), positives, uncertain, wrong, missed, f1))
     return sorted(results, key=lambda site: (-site.wrongly_accepted - site.missed, -site.uncertain))
 
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 from homepager.classify.features.cues import cue_names
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 
 _LINES_READ = 40
 _LINES_IN_ORDER = 10
 _LINES_NEAR_THE_NAME = 4
 
 
-def opening(reading: Reading, number: int) -> Iterator[str]:
-    found = reading.names[number]
+def opening(view: SiteView, number: int) -> Iterator[str]:
+    found = view.names[number]
     parts = found[1].parts if found else ()
     previous: tuple[str, ...] = ("the start",)
     named_at = None
-    for position, (line, bits) in enumerate(reading.cues(number).lines[:_LINES_READ]):
+    for position, (line, bits) in enumerate(view.cues(number).lines[:_LINES_READ]):
         size = "short" if len(line) < 30 else "medium" if len(line) < 100 else "long"
         kinds = cue_names(bits)
         if any(map(line[:200].lower().__contains__, parts)):

@@ -8,7 +8,7 @@ from itertools import combinations
 from urllib.parse import unquote
 
 from homepager.classify.features.cues import cue_names
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.filtering.language.names import is_sure_name, title_parts, unaccented
 
 _PEOPLE_FOLDER = re.compile(
@@ -24,46 +24,46 @@ _PRONOUNS = {
 }
 
 
-def shape(reading: Reading, number: int) -> list[str]:
-    page, graph = reading.site.pages[number], reading.site.graph
-    place = reading.places[number]
+def shape(view: SiteView, number: int) -> list[str]:
+    page, graph = view.site.pages[number], view.site.graph
+    place = view.places[number]
     terms = [place, f"{place} at depth {min(graph.depth[graph.directory[number]], 5)}"]
-    for name, counts in reading.link_tallies.items():
+    for name, counts in view.link_tallies.items():
         terms.append(f"{name}: {_step(counts[number])}")
-    for name, counts in reading.kin.items():
+    for name, counts in view.kin.items():
         terms.append(f"{name}: {_step(counts[number])}")
-    lines = reading.own_lines(number)
+    lines = view.own_lines(number)
     terms += (
         f"mail links: {_step(page.mail_links)}",
         f"images: {_step(page.images)}",
-        f"headings: {_step(len(reading.headings[number]))}",
-        f"words in own title: {min(len(reading.titles[number][0].split()), 8)}",
+        f"headings: {_step(len(view.headings[number]))}",
+        f"words in own title: {min(len(view.titles[number][0].split()), 8)}",
         *_at_least("own characters", sum(map(len, lines)), (50, 100, 200, 400, 1600, 6400)),
-        *_at_least("names of people", reading.people(number), (1, 2, 4, 8)),
+        *_at_least("names of people", view.people(number), (1, 2, 4, 8)),
     )
     flags = {
         "entry of its directory": graph.entry[graph.directory[number]] == number,
         "query": "?" in page.url,
-        "frames": len(reading.shown(number)) > 1,
+        "frames": len(view.shown(number)) > 1,
         "form": page.forms,
         "schema.org Person": page.microdata or any('"Person"' in text for text in page.json_ld),
     }
     terms += (flag for flag, present in flags.items() if present)
     if kind := page.meta.get("og:type"):
         terms.append(f"og:type {kind.lower()[:20]}")
-    return terms + reading.once(_standing, number) + _echoes(reading, number)
+    return terms + view.once(_standing, number) + _echoes(view, number)
 
 
-def cues(reading: Reading, number: int) -> list[str]:
-    found = reading.cues(number)
+def cues(view: SiteView, number: int) -> list[str]:
+    found = view.cues(number)
     parts = {"title": found.title, "lead": found.lead, "labels": found.labels, "text": found.text}
     return [f"{cue} in the {part}" for part, bits in parts.items() for cue in cue_names(bits)]
 
 
-def crosses(reading: Reading, number: int) -> list[str]:
+def crosses(view: SiteView, number: int) -> list[str]:
     """Pairs of facts, since a rank means one thing under a name and another on a roster."""
-    found = reading.cues(number)
-    standing = [reading.places[number], *reading.once(_standing, number)]
+    found = view.cues(number)
+    standing = [view.places[number], *view.once(_standing, number)]
     said = [*cue_names(found.text), *(f"{cue} in the title" for cue in cue_names(found.title))]
     return [
         *map(" & ".join, combinations(standing, 2)),
@@ -71,12 +71,12 @@ def crosses(reading: Reading, number: int) -> list[str]:
     ]
 
 
-def text_shape(reading: Reading, number: int) -> list[str]:
-    body = reading.body(number)
+def text_shape(view: SiteView, number: int) -> list[str]:
+    body = view.body(number)
     terms = [f"own words: {_step(len(body.words) // 10)}0"]
     for person, pronouns in _PRONOUNS.items():
         terms += _at_least(person, sum(map(pronouns.__contains__, body.words)), (1, 2, 4, 8))
-    if found := reading.names[number]:
+    if found := view.names[number]:
         text = "\n".join(body.lines).lower()
         terms += _at_least(
             "mentions of the name", max(map(text.count, found[1].parts)), (1, 2, 4, 8)
@@ -84,48 +84,48 @@ def text_shape(reading: Reading, number: int) -> list[str]:
     return terms
 
 
-def _standing(reading: Reading, number: int) -> list[str]:
+def _standing(view: SiteView, number: int) -> list[str]:
     """The few facts that decide most: whose page it is, and whether it is their first."""
-    found, above = reading.names[number], reading.above[number]
+    found, above = view.names[number], view.above[number]
     facts = {
-        "in a folder of people": _PEOPLE_FOLDER.search(reading.site.pages[number].url, 8),
-        "among pages of people": reading.kin["people in the folder"][number] > 2
-        and reading.kin["fifths of the folder that are people"][number] > 1,
-        "linked by a name": any(map(is_sure_name, reading.anchors_in[number])),
-        "names many people": reading.people(number) > 3,
-        "shown in a frame": number in reading.framed,
+        "in a folder of people": _PEOPLE_FOLDER.search(view.site.pages[number].url, 8),
+        "among pages of people": view.kin["people in the folder"][number] > 2
+        and view.kin["fifths of the folder that are people"][number] > 1,
+        "linked by a name": any(map(is_sure_name, view.anchors_in[number])),
+        "names many people": view.people(number) > 3,
+        "shown in a frame": number in view.framed,
         "no name": not found,
-        "hardly any text": sum(map(len, reading.own_lines(number))) < 100,
+        "hardly any text": sum(map(len, view.own_lines(number))) < 100,
     }
     if found:
         place, name = found
-        rest = [part for part in title_parts(reading.titles[number][0]) if not is_sure_name(part)]
+        rest = [part for part in title_parts(view.titles[number][0]) if not is_sure_name(part)]
         facts |= {
             "a name" if name.sure else "perhaps a name": True,
             f"name in the {place}": name.sure,
             "title is only a name": place == "title" and not rest,
             "name of the entry above": above >= 0
-            and reading.namesakes[above] == reading.namesakes[number],
-            "only page with the name": reading.kin["namesakes"][number] == 1,
+            and view.namesakes[above] == view.namesakes[number],
+            "only page with the name": view.kin["namesakes"][number] == 1,
         }
     return [fact for fact, holds in facts.items() if holds]
 
 
-def _echoes(reading: Reading, number: int) -> list[str]:
+def _echoes(view: SiteView, number: int) -> list[str]:
     """Where else the page's name turns up."""
-    if not (found := reading.names[number]):
+    if not (found := view.names[number]):
         return []
-    *folders, last = unquote(reading.site.keys[number]).split("/")
-    headings = reading.headings[number]
+    *folders, last = unquote(view.site.keys[number]).split("/")
+    headings = view.headings[number]
     echoes = {
         "the URL's end": last,
         "the URL's folder": folders[-1] if folders else "",
-        "the title": reading.titles[number][0],
+        "the title": view.titles[number][0],
         "the first heading": headings[0] if headings else "",
-        "the first lines": " ".join(reading.own_lines(number)[:3])[:100],
-        "a link to it": " ".join(reading.anchors_in[number]),
-        "a picture's text": " ".join(reading.site.pages[number].alts[:20]),
-        "the site title": reading.titles[number][1],
+        "the first lines": " ".join(view.own_lines(number)[:3])[:100],
+        "a link to it": " ".join(view.anchors_in[number]),
+        "a picture's text": " ".join(view.site.pages[number].alts[:20]),
+        "the site title": view.titles[number][1],
     }
     parts = [part[:5] for part in found[1].parts if len(part) > 2 or not part.isascii()]
     return [

@@ -52,7 +52,7 @@ class Cues:
     lines: list[tuple[str, int]]
 
 
-class Reading:
+class SiteView:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.body = lru_cache(maxsize=PAGES_AT_ONCE)(self._body)
@@ -214,7 +214,7 @@ class Reading:
         """The page, and what a frameset shows in its place."""
         return [self.site.pages[n] for n in (number, *self._frames(number))]
 
-    def _terms(self, read: "Callable[[Reading, int], Iterable[str]]", number: int) -> list[str]:
+    def _terms(self, read: "Callable[[SiteView, int], Iterable[str]]", number: int) -> list[str]:
         return list(read(self, number))
 
     def _unstyled(self) -> Pairs:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from homepager.classify.features.opening import opening
 from homepager.classify.features.sets import Source
 from homepager.classify.features.shapes import crosses, cues, shape, text_shape
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.filtering.language.words import has_japanese, thesis_words, words
 
 _LEAD_WORDS = 60
@@ -30,13 +30,13 @@ _LINK_KINDS = {
 _LINK_KIND = re.compile("|".join(f"({pattern})" for pattern in _LINK_KINDS.values()))
 
 
-def _plain_text(reading: Reading, number: int) -> Iterable[str]:
-    page = reading.site.pages[number]
+def _plain_text(view: SiteView, number: int) -> Iterable[str]:
+    page = view.site.pages[number]
     return thesis_words("\n".join((page.title, *page.lines)))
 
 
-def _tagged_text(reading: Reading, number: int) -> Iterable[str]:
-    page = reading.site.pages[number]
+def _tagged_text(view: SiteView, number: int) -> Iterable[str]:
+    page = view.site.pages[number]
     return thesis_words("\n".join(filter(_is_short, {page.title, *page.lines, *page.alts})))
 
 
@@ -47,53 +47,53 @@ def _is_short(segment: str) -> bool:
     return segment.count(" ") < 4
 
 
-def _text(reading: Reading, number: int) -> Iterable[str]:
-    return reading.body(number).words
+def _text(view: SiteView, number: int) -> Iterable[str]:
+    return view.body(number).words
 
 
-def _word_pairs(reading: Reading, number: int) -> Iterable[str]:
-    return _pairs(reading.body(number).words[:400])
+def _word_pairs(view: SiteView, number: int) -> Iterable[str]:
+    return _pairs(view.body(number).words[:400])
 
 
-def _lead(reading: Reading, number: int) -> Iterable[str]:
-    return reading.body(number).words[:_LEAD_WORDS]
+def _lead(view: SiteView, number: int) -> Iterable[str]:
+    return view.body(number).words[:_LEAD_WORDS]
 
 
-def _labels(reading: Reading, number: int) -> Iterable[str]:
+def _labels(view: SiteView, number: int) -> Iterable[str]:
     """Words of short lines, such as field names, even if each page of a template has them."""
-    page = reading.site.pages[number]
+    page = view.site.pages[number]
     lines = set(page.lines[:400]).difference(page.anchors, page.menu_lines)
     return words("\n".join([line for line in lines if len(line) < 25]))
 
 
-def _title(reading: Reading, number: int) -> Iterable[str]:
-    own, repeated = reading.titles[number]
+def _title(view: SiteView, number: int) -> Iterable[str]:
+    own, repeated = view.titles[number]
     found = words(own)
     return [*found, *_pairs(found), *(f"site: {word}" for word in words(repeated))]
 
 
-def _headings(reading: Reading, number: int) -> Iterable[str]:
-    headings = reading.headings[number]
+def _headings(view: SiteView, number: int) -> Iterable[str]:
+    headings = view.headings[number]
     first = words(headings[0]) if headings else []
     return [*words("\n".join(headings)), *(f"first: {word}" for word in first)]
 
 
-def _anchors_in(reading: Reading, number: int) -> Iterable[str]:
-    return words("\n".join(reading.anchors_in[number]))
+def _anchors_in(view: SiteView, number: int) -> Iterable[str]:
+    return words("\n".join(view.anchors_in[number]))
 
 
-def _anchors_out(reading: Reading, number: int) -> Iterable[str]:
-    page, site_wide = reading.site.pages[number], reading.site_wide_links
+def _anchors_out(view: SiteView, number: int) -> Iterable[str]:
+    page, site_wide = view.site.pages[number], view.site_wide_links
     links = zip(page.links[:_MOST_LINKS], page.anchors, strict=False)
     return words(
         "\n".join([text for url, text in links if len(text) < 40 and url not in site_wide])
     )
 
 
-def _link_kinds(reading: Reading, number: int) -> Iterable[str]:
-    links = set(reading.site.pages[number].links[:_MOST_LINKS])
-    if number != reading.site.graph.entry[0]:
-        links -= reading.site_wide_links
+def _link_kinds(view: SiteView, number: int) -> Iterable[str]:
+    links = set(view.site.pages[number].links[:_MOST_LINKS])
+    if number != view.site.graph.entry[0]:
+        links -= view.site_wide_links
     return filter(None, map(_link_kind, links))
 
 
@@ -103,8 +103,8 @@ def _link_kind(url: str) -> str | None:
     return list(_LINK_KINDS)[match.lastindex - 1] if match and match.lastindex else None
 
 
-def _path(reading: Reading, number: int) -> Iterable[str]:
-    key = reading.site.keys[number]
+def _path(view: SiteView, number: int) -> Iterable[str]:
+    key = view.site.keys[number]
     *folders, last = unquote(key.partition("/")[2]).split("/")
     parent = words(folders[-1]) if folders else []
     return [
@@ -118,7 +118,7 @@ def _pairs(found: list[str]) -> Iterable[str]:
     return map(" ".join, pairwise(found))
 
 
-SOURCES: dict[Source, Callable[[Reading, int], Iterable[str]]] = {
+SOURCES: dict[Source, Callable[[SiteView, int], Iterable[str]]] = {
     "plain text": _plain_text,
     "tagged text": _tagged_text,
     "text": _text,

@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix, hstack
 
 from homepager.classify.features.groups import members_of
 from homepager.classify.features.sets import Block, FeatureSet, Group, Source
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.stage import Stage, Vocabulary
 from homepager.filtering.graph import Indices, Pairs
@@ -43,19 +43,19 @@ def block_matrices(
         yield matrix
 
 
-def site_blocks(stage: Stage, reading: Reading, pages: Indices) -> Iterator[csr_matrix]:
+def site_blocks(stage: Stage, view: SiteView, pages: Indices) -> Iterator[csr_matrix]:
     """Reads only these pages and the neighbours that their groups hold."""
 
     @cache
     def columns_of(source: Source, number: int) -> list[int]:
-        found = set(map(stage.vocabularies[source].columns.get, SOURCES[source](reading, number)))
+        found = set(map(stage.vocabularies[source].columns.get, SOURCES[source](view, number)))
         return sorted(column for column in found if column is not None)
 
     def presence(source: Source, numbers: Indices) -> csr_matrix:
         rows = [columns_of(source, number) for number in numbers.tolist()]
         return presence_matrix(rows, len(stage.vocabularies[source].terms))
 
-    return block_matrices(stage.features, stage.vocabularies, presence, reading.group, pages)
+    return block_matrices(stage.features, stage.vocabularies, presence, view.group, pages)
 
 
 def side_by_side(blocks: Iterator[csr_matrix]) -> csr_matrix:

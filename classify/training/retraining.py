@@ -13,13 +13,13 @@ from msgspec.structs import replace
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix, vstack
 
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.vectors import side_by_side, site_blocks
 from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
 from homepager.classify.stage import Floats, Mask, pack
 from homepager.classify.target_support import LEAST_OF_A_CLASS
-from homepager.classify.verdicts import screen_scores, stage_odds
+from homepager.classify.verdicts import cascade_scores, stage_odds
 from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import Site
@@ -32,8 +32,12 @@ _LEAST_OF_EACH = 3
 
 def retrain(model: Model, judged: Sequence[tuple[Site, Mapping[int, bool]]]) -> Model:
     """`judged` replaces the judgments of any earlier retraining, so that none counts twice."""
-    untaught = model.untaught or model.final.classifiers
-    model = replace(model, final=replace(model.final, classifiers=untaught), untaught=untaught)
+    before_retraining = model.before_retraining or model.final.classifiers
+    model = replace(
+        model,
+        final=replace(model.final, classifiers=before_retraining),
+        before_retraining=before_retraining,
+    )
     judged = sorted((each for each in judged if each[1]), key=lambda each: each[0].name)
     positive = np.array([labels[n] for _, labels in judged for n in sorted(labels)], dtype=np.bool_)
     _require_judgments(positive)
@@ -46,7 +50,7 @@ def retrain(model: Model, judged: Sequence[tuple[Site, Mapping[int, bool]]]) -> 
         classifiers.append(replace(classifier, weights=pack(classifier.vector + change)))
     # Held-out hosts never met these weights, so what they gave is no longer an estimate.
     final = replace(model.final, classifiers=tuple(classifiers))
-    return replace(model, final=final, aim=replace(model.aim, estimate=None))
+    return replace(model, final=final, point=replace(model.point, estimate=None))
 
 
 def _require_judgments(positive: Mask) -> None:
@@ -64,11 +68,11 @@ def _require_judgments(positive: Mask) -> None:
 
 def _examples(model: Model, site: Site, numbers: list[int]) -> tuple[csr_matrix, Floats]:
     """The judged pages' features, and the log-odds that each classifier gives them now."""
-    reading, passed = Reading(site), rough_scores(site, model.rough, model.profile).passed
-    wanted = passed & (screen_scores(model, reading, passed) >= model.aim.thresholds.screen)
+    view, passed = SiteView(site), rough_scores(site, model.rough, model.profile).passed
+    wanted = passed & (cascade_scores(model, view, passed) >= model.point.thresholds.cascade)
     wanted[numbers] = True
-    odds = np.array(stage_odds(model.final, reading, wanted))[:, numbers]
-    return side_by_side(site_blocks(model.final, reading, np.array(numbers, dtype=np.int32))), odds
+    odds = np.array(stage_odds(model.final, view, wanted))[:, numbers]
+    return side_by_side(site_blocks(model.final, view, np.array(numbers, dtype=np.int32))), odds
 
 
 def _change(matrix: csr_matrix, positive: Mask, prior: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from homepager.classify.features.sets import Group, Source
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.features.vectors import presence_matrix
 from homepager.classify.held_out import NAMED_PGMS
@@ -46,7 +46,7 @@ class Sample:
     def __init__(self, sites: Sequence[LabelledSite], profile: Profile) -> None:
         self.sites = [each for each in sites if each.labels]
         self.profile = profile
-        self.readings = [Reading(each.site) for each in self.sites]
+        self.views = [SiteView(each.site) for each in self.sites]
         self._sizes = [len(each.site.pages) for each in self.sites]
         self.starts: list[int] = np.cumsum([0, *self._sizes]).tolist()
         self.size = self.starts[-1]
@@ -68,8 +68,8 @@ class Sample:
     def terms(self, source: Source) -> Terms:
         if source not in self._terms:
             rows = [
-                set(SOURCES[source](reading, number))
-                for reading, size in zip(self.readings, self._sizes, strict=True)
+                set(SOURCES[source](view, number))
+                for view, size in zip(self.views, self._sizes, strict=True)
                 for number in range(size)
             ]
             terms = sorted(set().union(*rows))
@@ -80,13 +80,13 @@ class Sample:
 
     def group(self, group: Group, skips_menus: bool) -> Pairs:
         if (group, skips_menus) not in self._groups:
-            pairs = [reading.group(group, skips_menus) for reading in self.readings]
+            pairs = [view.group(group, skips_menus) for view in self.views]
             self._groups[group, skips_menus] = self._joined_pairs(pairs)
         return self._groups[group, skips_menus]
 
     @cached_property
     def relations(self) -> Relations:
-        each = [relations_in(reading) for reading in self.readings]
+        each = [relations_in(view) for view in self.views]
         return Relations(
             self._joined(site.siblings for site in each),
             self._joined(site.namesakes for site in each),

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from homepager.classify.features.sets import FeatureSet, feature_set
 from homepager.classify.held_out import NO_FILTER, HeldOut, parse_filter
-from homepager.classify.model import Model, aim_at
+from homepager.classify.model import Model, operating_point
 from homepager.classify.stage import Mask, pack
 from homepager.classify.target_support import require_labels
 from homepager.classify.thresholds import Target
@@ -22,23 +22,23 @@ from homepager.settings.options import Options
 class Recipe:
     features: FeatureSet = field(default_factory=lambda: feature_set("extended"))
     # The features of the cascade's cheap stage, or None for no cascade.
-    screen: FeatureSet | None = field(default_factory=lambda: feature_set("outline"))
+    cascade: FeatureSet | None = field(default_factory=lambda: feature_set("outline"))
     tuning: Tuning = "offset"
     filter: str = "learned"
     target: Target = field(default_factory=Target)
 
 
-def recipe_from(options: Options, features: str, screen: str, tuning: Tuning) -> Recipe:
-    """`screen` may be `none`, or `auto`, which gives only `extended` a cascade."""
-    if screen == "auto":
-        screen = "outline" if features == "extended" else "none"
+def recipe_from(options: Options, features: str, cascade: str, tuning: Tuning) -> Recipe:
+    """`cascade` may be `none`, or `auto`, which gives only `extended` a cascade."""
+    if cascade == "auto":
+        cascade = "outline" if features == "extended" else "none"
     rough = options.filter or "learned"
     # A mistyped filter is named before the corpora are read.
     parse_filter(rough, NO_FILTER)
     usual = Target()
     return Recipe(
         feature_set(features),
-        None if screen == "none" else feature_set(screen),
+        None if cascade == "none" else feature_set(cascade),
         tuning,
         rough,
         Target(options.precision or usual.precision, options.recall or usual.recall),
@@ -57,19 +57,21 @@ def train_model(
     with threadpool_limits(1):
         learned, rough_scores = train_filter(sample, among, folds)
         rough = parse_filter(recipe.filter, learned)
-        screen, screen_odds = None, [np.zeros(scored.sum())]
-        if recipe.screen:
-            screen, screen_odds = train_stage(sample, among, folds, recipe.screen, "offset", target)
+        cascade, cascade_odds = None, [np.zeros(scored.sum())]
+        if recipe.cascade:
+            cascade, cascade_odds = train_stage(
+                sample, among, folds, recipe.cascade, "offset", target
+            )
         final, odds = train_stage(sample, among, folds, recipe.features, recipe.tuning, target)
         counts = sample.bit_counts | {rough.pgm: sample.bit_counts_by(rough.pgm)}
         by_pgm = {pgm: pack(values[scored]) for pgm, values in counts.items()}
         held_out = HeldOut(
             pack(sample.positive[scored]),
             by_pgm | {"learned": pack(rough_scores)},
-            pack(screen_odds[0]),
+            pack(cascade_odds[0]),
             tuple(map(pack, odds)),
             pack(sample.corpus[scored].astype(np.float64)),
         )
-        aim = aim_at(held_out, rough, target)
+        point = operating_point(held_out, rough, target)
     profile = sample.profile
-    return Model(profile, rough, target, aim, screen, final, learned, profile, held_out)
+    return Model(profile, rough, target, point, cascade, final, learned, profile, held_out)

@@ -54,7 +54,7 @@ async def look_up(host: str) -> list[str]:
     return list(dict.fromkeys(str(each[4][0]) for each in found))
 
 
-class Pins(AbstractResolver):
+class CheckedAddresses(AbstractResolver):
     """Answers only with addresses that were checked, so a second DNS answer changes nothing."""
 
     def __init__(self) -> None:

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.fetch.handler import NoAnswerError
-from homepager.crawler.fetch.host_client import Line, Reply
+from homepager.crawler.fetch.host_client import HostClient, Reply
 from homepager.crawler.fetch.robots import Robots
-from homepager.crawler.frontier.queue import Link
+from homepager.crawler.frontier.queue import QueuedLink
 from homepager.crawler.parser import Parser
-from homepager.crawler.plan import Plan, Previous
+from homepager.crawler.plan import Previous, VisitPlan
 from homepager.errors import PageLimitError
 from homepager.filtering.fetch import NOT_HTML, ROBOTS_FORBIDS, Fetch, Outcome
 from homepager.filtering.page import Page
@@ -34,11 +34,11 @@ def without_page(url: str, outcome: Outcome, reason: str) -> Result:
 
 
 class Fetcher:
-    def __init__(self, plan: Plan, line: Line, robots: Robots, parser: Parser) -> None:
-        self._plan, self._line, self._robots, self._parser = plan, line, robots, parser
+    def __init__(self, plan: VisitPlan, client: HostClient, robots: Robots, parser: Parser) -> None:
+        self._plan, self._client, self._robots, self._parser = plan, client, robots, parser
         self._is_bare = any(seed.bare and site_of(seed.url) == plan.site for seed in plan.seeds)
 
-    async def fetch(self, link: Link) -> Result:
+    async def fetch(self, link: QueuedLink) -> Result:
         url, address = await self._reachable_spelling(link.url), address_of(link.url)
         if address_of(url) != address:
             return Result(Fetch(link.url, "redirect", time.time(), location=url))
@@ -51,7 +51,7 @@ class Fetcher:
             if not rules.allow(url):
                 return without_page(url, "skipped", ROBOTS_FORBIDS)
             try:
-                reply = await self._line.get(url, _conditions(previous))
+                reply = await self._client.get(url, _conditions(previous))
             except NoAnswerError as error:
                 return without_page(url, "failed", str(error))
             if not (location := reply.capture.location):

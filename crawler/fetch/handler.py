@@ -13,7 +13,7 @@ from scrapy.http import Response
 from yarl import URL
 
 from homepager.crawler.archive.capture import HTML_TYPES
-from homepager.crawler.fetch.addresses import Pins
+from homepager.crawler.fetch.addresses import CheckedAddresses
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
 from homepager.settings.scrapy_settings import user_agent
@@ -33,9 +33,9 @@ class Answer(Response):
     cut_off: str
 
 
-def open_session(options: SiteOptions, pins: Pins) -> aiohttp.ClientSession:
+def open_session(options: SiteOptions, checked: CheckedAddresses) -> aiohttp.ClientSession:
     connector = aiohttp.TCPConnector(
-        resolver=pins, use_dns_cache=False, ssl=_tls(options.allow_old_tls), limit=0
+        resolver=checked, use_dns_cache=False, ssl=_tls(options.allow_old_tls), limit=0
     )
     return aiohttp.ClientSession(
         connector=connector,

@@ -9,10 +9,15 @@ from dataclasses import dataclass
 from scrapy import Request
 
 from homepager.crawler.archive.capture import Capture
-from homepager.crawler.fetch.addresses import PRIVATE_ADDRESS, Pins, look_up, may_connect
+from homepager.crawler.fetch.addresses import (
+    PRIVATE_ADDRESS,
+    CheckedAddresses,
+    look_up,
+    may_connect,
+)
 from homepager.crawler.fetch.handler import Answer, Download, NoAnswerError, open_session
 from homepager.crawler.fetch.politeness import Pace, Traffic, retry_after
-from homepager.crawler.plan import Plan
+from homepager.crawler.plan import VisitPlan
 from homepager.filtering.urls import host_of, origin_of
 from homepager.settings import limits
 
@@ -28,14 +33,14 @@ class Reply:
     cut_off: str
 
 
-class Line:
+class HostClient:
     def __init__(
-        self, plan: Plan, download: Download, traffic: Traffic, check_claim: Callable[[], None]
+        self, plan: VisitPlan, download: Download, traffic: Traffic, check_claim: Callable[[], None]
     ) -> None:
         self._plan, self._download, self._traffic = plan, download, traffic
         self._check_claim = check_claim
-        self._pins = Pins()
-        self._session = open_session(plan.options, self._pins)
+        self._checked = CheckedAddresses()
+        self._session = open_session(plan.options, self._checked)
         self._servers: dict[str, Pace] = {}
         self._failures_in_a_row = 0
         self._given_up = ""
@@ -77,10 +82,10 @@ class Line:
     async def _request(
         self, url: str, headers: Mapping[str, str], most_bytes: int | None, attempt: int
     ) -> Reply:
-        self._require_goodwill()
+        self._require_not_given_up()
         server = await self._server(origin_of(url))
         async with self._traffic.turn(self.pace, server):
-            self._require_goodwill()
+            self._require_not_given_up()
             self._check_claim()
             meta = {"session": self._session, "most_bytes": most_bytes, "verbatim_url": True}
             self.in_flight += 1
@@ -95,7 +100,7 @@ class Line:
                 self._back_off(retry_after(capture.header("retry-after")), attempt)
         return Reply(capture, answer.cut_off)
 
-    def _require_goodwill(self) -> None:
+    def _require_not_given_up(self) -> None:
         if self._given_up:
             raise NoAnswerError(self._given_up)
 
@@ -110,11 +115,11 @@ class Line:
     async def _server(self, origin: str) -> Pace:
         if origin not in self._servers:
             host = host_of(origin)
-            if host not in self._pins.addresses:
-                self._pins.addresses[host] = await self._allowed_addresses(host)
+            if host not in self._checked.addresses:
+                self._checked.addresses[host] = await self._allowed_addresses(host)
             # The two default ports are one server.
             port = re.sub(r".*?(:\d+)?$", r"\1", origin, count=1)
-            address = min(self._pins.addresses[host])
+            address = min(self._checked.addresses[host])
             self._servers[origin] = self._traffic.server(address, port, self._plan.options)
         return self._servers[origin]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from protego import Protego
 
 from homepager.crawler.fetch.handler import NoAnswerError
-from homepager.crawler.fetch.host_client import Line
+from homepager.crawler.fetch.host_client import HostClient
 from homepager.filtering.language.text import decode
 from homepager.settings import limits
 from homepager.settings.scrapy_settings import product_token
@@ -27,8 +27,8 @@ class Rules:
 
 
 class Robots:
-    def __init__(self, line: Line) -> None:
-        self._line = line
+    def __init__(self, client: HostClient) -> None:
+        self._client = client
         self._by_origin: dict[str, Rules] = {}
         self._reading = asyncio.Lock()
 
@@ -58,13 +58,13 @@ class Robots:
             failure = f"robots.txt gave {error}" if str(error).startswith("HTTP") else str(error)
         parsed = Protego.parse(text)
         asked = min(parsed.crawl_delay(product_token()) or 0, limits.CRAWL_DELAY_SECONDS)
-        self._line.pace.delay = max(self._line.pace.delay, asked)
+        self._client.pace.delay = max(self._client.pace.delay, asked)
         return Rules(parsed, failure, time.monotonic() + limits.ROBOTS_MAX_AGE_SECONDS)
 
     async def _download(self, url: str, attempts: int) -> str:
         """Empty where there is no file, which allows everything."""
         for _ in range(_MOST_REDIRECTS + 1):
-            reply = await self._line.get(url, most_bytes=limits.ROBOTS_BYTES, attempts=attempts)
+            reply = await self._client.get(url, most_bytes=limits.ROBOTS_BYTES, attempts=attempts)
             if not reply.capture.location:
                 body = reply.capture.body[: limits.ROBOTS_BYTES]
                 return decode(body.rpartition(b"\n")[0] if reply.cut_off else body)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from homepager.crawler.frontier.order import link_promise, page_promise
 from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway, link_costs
-from homepager.crawler.plan import Plan
+from homepager.crawler.plan import VisitPlan
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP, TRAP, Fetch
 from homepager.filtering.page import Page
 from homepager.filtering.urls import WEB_SCHEMES, address_of, key_of, site_of
@@ -23,7 +23,7 @@ _NOT_A_PAGE = re.compile(
 )
 
 
-class Link(NamedTuple):
+class QueuedLink(NamedTuple):
     """Sorts in the order of fetching."""
 
     cost: float
@@ -34,16 +34,16 @@ class Link(NamedTuple):
 
 
 class Frontier:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: VisitPlan) -> None:
         self._plan = plan
         self._is_focused = plan.options.order == "focused"
         self._numbers = count()
         self._meter = TrapMeter()
         self._met_urls: set[str] = set()
-        self._heap: list[Link] = []
+        self._heap: list[QueuedLink] = []
         # By address. A link stays pending while it is in flight.
-        self._pending: dict[str, Link] = {}
-        self._in_flight: dict[str, Link] = {}
+        self._pending: dict[str, QueuedLink] = {}
+        self._in_flight: dict[str, QueuedLink] = {}
         self._done: set[str] = set()
         self._noted: dict[str, str] = {}
         self._redirects: dict[str, str] = {}
@@ -65,10 +65,10 @@ class Frontier:
         for address in sorted(new.keys() - self._done):
             # Pages that we have come first, because the page cap does not stop them.
             rank = _FIRST - bool(self._plan.known.get(address))
-            self._push(address, Link(FREE, rank, next(self._numbers), new[address]))
+            self._push(address, QueuedLink(FREE, rank, next(self._numbers), new[address]))
         return bool(new.keys() - self._done)
 
-    def take(self) -> Link | None:
+    def take(self) -> QueuedLink | None:
         """The next link to fetch. With none in flight, None means that the site is finished."""
         while self._heap:
             link = self._heap[0]
@@ -87,7 +87,7 @@ class Frontier:
     def absorb(self, fetch: Fetch, page: Page | None) -> list[str]:
         """Takes in a result, and returns its links to other sites that the seeds cover."""
         address = address_of(fetch.url)
-        link = self._pending.pop(address, None) or Link(FREE, 0, 0, fetch.url)
+        link = self._pending.pop(address, None) or QueuedLink(FREE, 0, 0, fetch.url)
         self._in_flight.pop(address, None)
         self._noted.pop(address, None)
         self._done.add(address)
@@ -106,7 +106,7 @@ class Frontier:
         for url in urls:
             if self.covers(url) and not _NOT_A_PAGE.match(url):
                 rank = -link_promise(url, "") if self._is_focused else 0
-                self._offer(Link(FREE, rank, next(self._numbers), url))
+                self._offer(QueuedLink(FREE, rank, next(self._numbers), url))
 
     def would_loop(self, url: str, location: str) -> bool:
         start, address = address_of(url), address_of(location)
@@ -121,7 +121,7 @@ class Frontier:
             yield link.url, TRAP if link.cost and self.has_room else PAGE_CAP
         yield from ((url, NEW_LINK) for url in list(self._noted.values()))
 
-    def _follow(self, page: Page, source: Link, is_novel: bool) -> list[str]:
+    def _follow(self, page: Page, source: QueuedLink, is_novel: bool) -> list[str]:
         fresh = set(page.links).difference(self._met_urls, page.nofollow_links)
         if not fresh:
             return []
@@ -133,7 +133,7 @@ class Frontier:
             rank = -promise - link_promise(url, anchors[url]) if self._is_focused else 0
             if url in page.frames or url == page.refresh:
                 rank = min(rank, source.rank) if self._is_focused else 0
-            self._offer(Link(cost, rank, next(self._numbers), url))
+            self._offer(QueuedLink(cost, rank, next(self._numbers), url))
         return self._leads(anchors)
 
     def _leads(self, urls: Iterable[str]) -> list[str]:
@@ -143,7 +143,7 @@ class Frontier:
         others = (url for url in urls if site_of(url) != plan.site)
         return [url for url in others if plan.scope.covers(url) and not _NOT_A_PAGE.match(url)]
 
-    def _offer(self, link: Link) -> None:
+    def _offer(self, link: QueuedLink) -> None:
         address, plan = address_of(link.url), self._plan
         if rival := self._pending.get(address):
             if link[:2] < rival[:2] and address not in self._in_flight:
@@ -161,6 +161,6 @@ class Frontier:
         else:
             self._push(address, link)
 
-    def _push(self, address: str, link: Link) -> None:
+    def _push(self, address: str, link: QueuedLink) -> None:
         self._pending[address] = link
         heapq.heappush(self._heap, link)

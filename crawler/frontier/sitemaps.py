@@ -7,14 +7,14 @@ from lxml.etree import XMLSyntaxError
 from scrapy.utils.sitemap import Sitemap
 
 from homepager.crawler.fetch.handler import NoAnswerError
-from homepager.crawler.fetch.host_client import Line
+from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.robots import Robots
 from homepager.filtering.language.text import decode
 from homepager.filtering.urls import WEB_SCHEMES, origin_of, resolve, site_of
 from homepager.settings import limits
 
 
-async def listed_urls(origin: str, line: Line, robots: Robots) -> list[str]:
+async def listed_urls(origin: str, client: HostClient, robots: Robots) -> list[str]:
     """Only sitemaps on the site itself are read: another host is another worker's."""
     named = [resolve(f"{origin}/", url) for url in (await robots.rules(origin)).parsed.sitemaps]
     queue = deque(filter(None, named or [f"{origin}/sitemap.xml"]))
@@ -29,7 +29,7 @@ async def listed_urls(origin: str, line: Line, robots: Robots) -> list[str]:
         if rules.failure or not rules.allow(url):
             continue
         try:
-            reply = await line.get(url, most_bytes=limits.SITEMAP_BYTES)
+            reply = await client.get(url, most_bytes=limits.SITEMAP_BYTES)
         except NoAnswerError:
             continue
         is_index, locations = parse_sitemap(reply.capture.body)

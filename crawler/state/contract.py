@@ -25,7 +25,7 @@ class Claim:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JournalChunk:
     """A chunk for a site's journal, and the WARC records that it refers to, by segment."""
 
     claim: Claim
@@ -55,7 +55,7 @@ class CrawlState(Protocol):
     def strike(self, claim: Claim) -> None:
         """Counts a death against the site in advance. Progress clears the count."""
 
-    def append(self, entries: Sequence[Entry]) -> set[str]:
+    def append(self, entries: Sequence[JournalChunk]) -> set[str]:
         """Stores each entry whole, or returns its site as lost: so too for a wrong position."""
 
     def journal(self, site: str) -> Iterator[bytes]:
@@ -79,7 +79,7 @@ class CrawlState(Protocol):
     def done(self, claim: Claim) -> None:
         """Removes all of the site. Call it only when its result is stored."""
 
-    def bury(self, claim: Claim) -> None:
+    def give_up(self, claim: Claim) -> None:
         """As `done`. Redis also adds the site to its dead letters, for operators to read."""
 
     def recover(self) -> None:

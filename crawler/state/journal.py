@@ -7,7 +7,7 @@ import msgspec
 from isal import isal_zlib
 
 from homepager.crawler.archive.segments import Segments, segment_name
-from homepager.crawler.state.contract import Claim, CrawlState, Entry, LostClaimError
+from homepager.crawler.state.contract import Claim, CrawlState, JournalChunk, LostClaimError
 from homepager.filtering.fetch import Fetch, Stored
 from homepager.filtering.page import Page
 
@@ -17,7 +17,7 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode_page = msgspec.msgpack.Decoder(Page).decode
 
 
-class Step(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class JournalEntry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """The crawl state stores this: only append fields."""
 
     fetch: Fetch | None = None
@@ -35,19 +35,19 @@ class Step(msgspec.Struct, frozen=True, array_like=True, gc=False):
         return _decode_page(self.packed_page) if self.packed_page else None
 
 
-_decode_steps = msgspec.msgpack.Decoder(list[Step]).decode
+_decode_steps = msgspec.msgpack.Decoder(list[JournalEntry]).decode
 
 
 def pack_page(page: Page | None) -> bytes:
     return _encode(page) if page else b""
 
 
-def read_steps(chunks: Iterable[bytes]) -> Iterator[Step]:
+def read_journal(chunks: Iterable[bytes]) -> Iterator[JournalEntry]:
     for chunk in chunks:
         yield from _decode_steps(isal_zlib.decompress(chunk))
 
 
-class Recorder:
+class Journal:
     """Gathers a visit's steps and WARC records, which reach the crawl state together.
 
     A segment's file is written from the state, so it holds exactly what the journal refers to.
@@ -56,15 +56,15 @@ class Recorder:
     def __init__(self, claim: Claim, state: CrawlState, segments: Segments) -> None:
         self._claim, self._state, self._segments = claim, state, segments
         self._position = 0
-        self._steps: list[Step] = []
+        self._steps: list[JournalEntry] = []
         self._records: list[bytes] = []
         self._number = self._size = 0
         self.has_progressed = False
 
-    def replay(self) -> Iterator[Step]:
+    def replay(self) -> Iterator[JournalEntry]:
         for chunk in self._state.journal(self._claim.site):
             self._position += 1
-            yield from read_steps([chunk])
+            yield from read_journal([chunk])
 
     def keep(self, record: bytes) -> Stored:
         """Add the record's step before anything is awaited."""
@@ -73,10 +73,10 @@ class Recorder:
         self._size += len(record)
         return stored
 
-    def add(self, step: Step) -> None:
+    def add(self, step: JournalEntry) -> None:
         self._steps.append(step)
 
-    def take_entry(self) -> Entry | None:
+    def take_chunk(self) -> JournalChunk | None:
         """What has gathered since the last call. The caller must append it to the state."""
         if not self._steps:
             return None
@@ -85,10 +85,10 @@ class Recorder:
         self._steps, self._records = [], []
         self._position += 1
         self.has_progressed = True
-        return Entry(self._claim, self._position - 1, chunk, records)
+        return JournalChunk(self._claim, self._position - 1, chunk, records)
 
     def commit(self) -> None:
-        if (entry := self.take_entry()) and self._state.append([entry]):
+        if (entry := self.take_chunk()) and self._state.append([entry]):
             raise LostClaimError
 
     @property

@@ -134,7 +134,7 @@ function fenced.done(site)
   redis.call('DEL', key('site', site), key('journal', site))
 end
 
-function fenced.bury(site)
+function fenced.give_up(site)
   redis.call('XADD', key('dead'), 'MAXLEN', '~', 10000, '*', 'site', site)
   fenced.done(site)
 end

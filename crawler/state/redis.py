@@ -11,7 +11,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from homepager.crawler.state.contract import FORMAT, Claim, Entry, Stage
+from homepager.crawler.state.contract import FORMAT, Claim, JournalChunk, Stage
 from homepager.errors import HomepagerError, OutageError
 
 Argument = str | bytes | int
@@ -43,7 +43,7 @@ class RedisState:
     def strike(self, claim: Claim) -> None:
         self._call("strike", claim.site, claim.token)
 
-    def append(self, entries: Sequence[Entry]) -> set[str]:
+    def append(self, entries: Sequence[JournalChunk]) -> set[str]:
         calls = [(e.claim, (e.position, e.chunk, *chain(*e.records.items()))) for e in entries]
         return self._refused("append", calls)
 
@@ -78,8 +78,8 @@ class RedisState:
     def done(self, claim: Claim) -> None:
         self._call("done", claim.site, claim.token)
 
-    def bury(self, claim: Claim) -> None:
-        self._call("bury", claim.site, claim.token)
+    def give_up(self, claim: Claim) -> None:
+        self._call("give_up", claim.site, claim.token)
 
     def recover(self) -> None:
         self._call("recover")

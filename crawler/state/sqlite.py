@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from homepager.crawler.state.contract import FORMAT, Claim, Entry, Stage
+from homepager.crawler.state.contract import FORMAT, Claim, JournalChunk, Stage
 from homepager.errors import HomepagerError, OutageError
 
 FILE_NAME = "crawl-state.sqlite"
@@ -76,7 +76,7 @@ class SqliteState:
         with self._writing():
             self._set(claim, "strikes = strikes + 1")
 
-    def append(self, entries: Sequence[Entry]) -> set[str]:
+    def append(self, entries: Sequence[JournalChunk]) -> set[str]:
         with self._writing():
             return {entry.claim.site for entry in entries if not self._append(entry)}
 
@@ -121,7 +121,7 @@ class SqliteState:
                 for table in ("sites", "journal", "records", "candidates"):
                     self._db.execute(f"DELETE FROM {table} WHERE site = ?", (claim.site,))
 
-    def bury(self, claim: Claim) -> None:
+    def give_up(self, claim: Claim) -> None:
         self.done(claim)
 
     def recover(self) -> None:
@@ -137,7 +137,7 @@ class SqliteState:
         with self._guarded():
             self._db.close()
 
-    def _append(self, entry: Entry) -> bool:
+    def _append(self, entry: JournalChunk) -> bool:
         site = entry.claim.site
         if self._read("SELECT chunks FROM sites WHERE site = ?", site) != [(entry.position,)]:
             return False

@@ -10,7 +10,7 @@ from homepager.collection.judgments.history import Answer, record_judgments
 from homepager.collection.judgments.review_queue import asked_by
 from homepager.collection.statements import AnyRow
 from homepager.filtering.urls import key_of
-from homepager.review.sheets import PRECEDENCE, read_sheet
+from homepager.inputs.sheets import PRECEDENCE, read_sheet
 
 # By page key.
 AnswerKey = Mapping[str, Answer]

@@ -29,7 +29,7 @@ _FULL_EFFORT = 3.0
 
 
 @dataclass(frozen=True)
-class Step:
+class Draw:
     """Each page of a stratum is drawn at its rate, independently of all others."""
 
     stake: float
@@ -37,12 +37,12 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Plan:
-    accepted: Step
-    rejected: Step
+class Round:
+    accepted: Draw
+    rejected: Draw
 
 
-def next_round(tally: Tally, target: Target, hoped_for: float = 0.0) -> Plan | None:
+def next_round(tally: Tally, target: Target, hoped_for: float = 0.0) -> Round | None:
     """None when judging more cannot help. `hoped_for` homepages are among the undecided pages."""
     bounds = bounds_of(tally)
     if bounds.meet(target):
@@ -52,7 +52,7 @@ def next_round(tally: Tally, target: Target, hoped_for: float = 0.0) -> Plan | N
     for homepages in (likely, bounds.least_homepages):
         steps = [_step(side, int(homepages * (1 - goal) / goal - 1e-9)) for side, goal in sides]
         if any(step.rates.any() for step in steps):
-            return Plan(*steps)
+            return Round(*steps)
     return None
 
 
@@ -64,15 +64,15 @@ def _likely_homepages(tally: Tally, target: Target) -> float:
     return max(tally.known_homepages + float(trusted), bounds_of(tally).least_homepages)
 
 
-def _step(side: Side, allowed: int) -> Step:
+def _step(side: Side, allowed: int) -> Draw:
     pool = side.pool
     if most_unseen(side, ERRORS_RISK) <= allowed:
-        return Step(0.0, np.zeros(len(pool)))
+        return Draw(0.0, np.zeros(len(pool)))
     stake, efforts = _cheapest_plan(side, allowed)
     cost = float(pool @ -np.expm1(-efforts))
     share = min(max(1 / _STEPS, _SMALLEST_STEP / max(cost, 1)), 1.0)
     rates = -np.expm1(-efforts * share)
-    return Step(stake * share, rates)
+    return Draw(stake * share, rates)
 
 
 def _cheapest_plan(side: Side, allowed: int) -> tuple[float, Floats]:

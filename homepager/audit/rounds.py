@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from homepager.audit.bounds import CONFIDENCE, bounds_of
 from homepager.audit.design import SIDES, Design, freeze
 from homepager.audit.evidence import WRONG
-from homepager.audit.planner import Plan, next_round
+from homepager.audit.planner import Round, next_round
 from homepager.audit.simulation import forecast
 from homepager.audit.tally import Count, count
 from homepager.classify.model import Model
@@ -71,7 +71,7 @@ def _note_look(design: Design, now: Count) -> None:
     design.looks[max(design.rounds - 1, 0) :] = [Look(now.judged, bounds.precision, bounds.recall)]
 
 
-def _draw(connection: Connection, design: Design, plan: Plan, rows: Sequence[AnyRow]) -> None:
+def _draw(connection: Connection, design: Design, plan: Round, rows: Sequence[AnyRow]) -> None:
     round = design.rounds
     judged_unasked = [row.key for row in rows if row.side and row.finding and row.round is None]
     auditing.ask_for(connection, judged_unasked, round)

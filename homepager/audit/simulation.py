@@ -6,7 +6,7 @@ import numpy as np
 
 from homepager.audit.bounds import Tally
 from homepager.audit.evidence import Counts, Side
-from homepager.audit.planner import Step, next_round
+from homepager.audit.planner import Draw, next_round
 from homepager.audit.strata import error_rates
 from homepager.classify.thresholds import Target
 
@@ -43,7 +43,7 @@ def _unjudged(tally: Tally) -> int:
     return int(tally.accepted.pool.sum() + tally.rejected.pool.sum())
 
 
-def _draw(side: Side, step: Step, truth: Counts, random: np.random.Generator) -> Side:
+def _draw(side: Side, step: Draw, truth: Counts, random: np.random.Generator) -> Side:
     drawn = random.binomial(truth - side.seen, step.rates[:, None])
     return side.after(step.stake, step.rates, drawn)
 

@@ -31,7 +31,7 @@ def value_of(reader: Reader, query: str) -> Any:
     return next((row[0] for row in list(reader.exec_driver_sql(query))), None)
 
 
-def glance(directory: Path, store: str | None, read: Callable[[Reader], T]) -> T:
+def read_plainly(directory: Path, store: str | None, read: Callable[[Reader], T]) -> T:
     """Anything but a sound file of today's format is left to Database, to migrate or explain."""
     path = directory / FILE_NAME
     if not store and path.is_file():

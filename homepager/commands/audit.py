@@ -91,7 +91,7 @@ def _show_audit(
 
     from homepager.audit.answers import waiting_pages
     from homepager.audit.certificate import summary_lines, write_certificate
-    from homepager.review.sheets import blank_sheet
+    from homepager.inputs.sheets import blank_sheet
 
     path = write_certificate(workspace.directory, certificate)
     if as_json:

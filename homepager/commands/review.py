@@ -49,7 +49,7 @@ def label(
     """Import people's judgments from a spreadsheet."""
     from homepager.audit.certificate import headline, write_certificate
     from homepager.audit.runs import catch_up
-    from homepager.review.sheets import import_sheet, read_sheet
+    from homepager.inputs.sheets import import_sheet, read_sheet
 
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
         done = import_sheet(workspace.database, read_sheet(file), flags.judge_name(who))

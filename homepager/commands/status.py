@@ -19,12 +19,16 @@ def status(
     as_json: flags.Json = False,
 ) -> None:
     """Show progress, the funnel, failures and quality."""
-    from homepager.collection.plain_sql import glance
+    from homepager.collection.plain_sql import read_plainly
     from homepager.console.status import status_data, status_text
     from homepager.settings.options import load_options
 
     store = load_options(directory, store=store).store
     if as_json:
-        show_json(glance(directory, store, status_data))
+        show_json(read_plainly(directory, store, status_data))
     else:
-        show(glance(directory, store, lambda reader: status_text(reader, everything=everything)))
+        show(
+            read_plainly(
+                directory, store, lambda reader: status_text(reader, everything=everything)
+            )
+        )

@@ -12,7 +12,7 @@ from homepager.console.output import say, show, show_json, table
 from homepager.errors import HomepagerError
 
 if TYPE_CHECKING:
-    from homepager.classify.evaluation.keywords import Evidence
+    from homepager.classify.evaluation.keywords import KeywordTest
     from homepager.classify.model import Model
     from homepager.settings.options import Options
 
@@ -84,7 +84,7 @@ def train(
                 "--features, --cascade, --tuning, --positive and --always-train need a corpus: "
                 "judgments alone only adjust the collection's model."
             )
-        _save(_taught(directory, options), out)
+        _save(_retrained(directory, options), out)
         return
     recipe = recipe_from(options, features, cascade, tuning)
     lists = load_profile(options.profile or DEFAULT_PROFILE)
@@ -197,12 +197,12 @@ def keywords(
     show(f"\nProposed\n{_evidence_table(found.proposed)}" if found.proposed else "\nNo proposals.")
 
 
-def _evidence_table(tested: "list[Evidence]") -> str:
+def _evidence_table(tested: "list[KeywordTest]") -> str:
     rows = [(e.keyword, e.positives, e.negatives, e.hosts, f"{e.p:.2g}", e.finding) for e in tested]
     return table([("keyword", "positives", "negatives", "hosts", "p", "finding"), *rows])
 
 
-def _taught(directory: Path, options: "Options") -> "Model":
+def _retrained(directory: Path, options: "Options") -> "Model":
     """The collection's model, improved with its judgments."""
     from homepager.classify.training.retraining import retrain
     from homepager.collection import FILE_NAME

@@ -7,7 +7,7 @@ from pathlib import Path
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import fold
 from homepager.filtering.urls import key_of
-from homepager.inputs.tables import Row, UrlTable, read_url_table, typed_url
+from homepager.inputs.tables import TableRow, UrlTable, read_url_table, typed_url
 
 # The last three of each are WebKB's classes.
 YES = ("homepage", "yes", "y", "true", "1", "positive", "はい", "○", "faculty", "student", "staff")
@@ -47,7 +47,7 @@ def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Lab
     wanted = {fold(word.strip()) for word in positive or YES}
     labels: list[Label] = []
     earlier: dict[str, Label] = {}
-    problems: list[tuple[Row, str]] = []
+    problems: list[tuple[TableRow, str]] = []
     for row in table.rows:
         if tuple(cell.lower() for cell in row.cells) == table.headings:
             continue
@@ -79,7 +79,7 @@ def by_key(labels: list[Label]) -> dict[str, Label]:
     return {key_of(label.url): label for label in ordered}
 
 
-def _may_be_the_model_s(table: UrlTable, row: Row, column: int) -> bool:
+def _may_be_the_model_s(table: UrlTable, row: TableRow, column: int) -> bool:
     """In an export. Taken as a judgment, such a verdict would certify itself."""
     return (
         "decided_by" in table.headings

@@ -21,7 +21,7 @@ _URL_HEADINGS = ("url", "urls", "seed", "seeds", "domain", "domains", "homepage"
 _MOST_LINES_NAMED = 5
 
 
-class Row(msgspec.Struct, frozen=True, gc=False):
+class TableRow(msgspec.Struct, frozen=True, gc=False):
     line: int
     cells: tuple[str, ...]
 
@@ -36,9 +36,9 @@ class UrlTable:
     path: Path
     headings: tuple[str, ...]
     url_column: int
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
 
-    def refuse(self, problems: list[tuple[Row, str]]) -> None:
+    def refuse(self, problems: list[tuple[TableRow, str]]) -> None:
         """Raises one error that names the lines, if there are any problems."""
         named = [f"line {row.line}: {why}" for row, why in problems[:_MOST_LINES_NAMED]]
         if len(problems) > _MOST_LINES_NAMED:
@@ -82,7 +82,7 @@ def read_url_table(path: Path) -> UrlTable:
     return UrlTable(path, headings, column, tuple(rows[start:]))
 
 
-def _read_rows(path: Path) -> Iterator[Row]:
+def _read_rows(path: Path) -> Iterator[TableRow]:
     if path.stat().st_size > limits.USER_FILE_BYTES:
         raise HomepagerError(f"{path} is larger than {limits.USER_FILE_BYTES // 2**20} MB.")
     text = decode(path.read_bytes())
@@ -101,7 +101,7 @@ def _read_rows(path: Path) -> Iterator[Row]:
             if spans_lines and any("\n" in cell and typed_url(cell.split()[0]) for cell in tidied):
                 raise csv.Error("a quotation mark is never closed")
             if any(tidied):
-                yield Row(line, tidied)
+                yield TableRow(line, tidied)
             line = reader.line_num + 1
     except csv.Error as error:
         raise HomepagerError(f"{path}, line {line}: {error}.") from None

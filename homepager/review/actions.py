@@ -21,7 +21,7 @@ from homepager.collection.statements import AnyRow
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import one_line
 from homepager.filtering.matcher import matcher_for
-from homepager.review.background import Upkeep
+from homepager.review.background import Background
 from homepager.review.cards import card_of
 from homepager.workspace import Workspace
 
@@ -32,12 +32,12 @@ Keys = Annotated[list[Key], Meta(max_length=2 * _MOST_ALIKE)]
 Id = Annotated[int, Meta(ge=0, le=2**62)]
 
 
-class Visit(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+class Tab(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     # One browser tab.
     reviewer: Annotated[str, Meta(pattern=r"\A\w{1,64}\Z")]
 
 
-class Next(Visit):
+class Next(Tab):
     # The pages that it still holds. Its other claims end.
     held: Keys = []
     more: Annotated[int, Meta(ge=0, le=5)] = 0
@@ -45,11 +45,11 @@ class Next(Visit):
     count: bool = True
 
 
-class Alike(Visit):
+class Alike(Tab):
     page: Key
 
 
-class Signed(Visit):
+class Signed(Tab):
     who: Annotated[str, Meta(max_length=100)]
 
 
@@ -63,14 +63,16 @@ class Undo(Signed):
     ids: Annotated[list[Id], Meta(max_length=_MOST_ALIKE)]
 
 
-class Desk:
-    def __init__(self, workspace: Workspace, templates: Environment, upkeep: Upkeep) -> None:
+class Actions:
+    def __init__(
+        self, workspace: Workspace, templates: Environment, background: Background
+    ) -> None:
         self._workspace, self._database = workspace, workspace.database
-        self._templates, self._upkeep = templates, upkeep
+        self._templates, self._background = templates, background
 
     def next(self, asked: Next) -> dict[str, Any]:
         # Read first: a round that is drawn in between must not look like the end.
-        chore = self._upkeep.chore
+        task = self._background.task
         with self._database.writing() as connection:
             queue = review_queue.current_queue(connection)
             kept = queue.open_to(asked.reviewer).among(connection, asked.held)
@@ -83,8 +85,8 @@ class Desk:
             left = queue.size(connection) if asked.count or len(found) < asked.more else None
             cards = self._cards(connection, found, queue)
             has_audit = review_queue.audit_queue(connection) is not None
-        progress = {"left": left, "audit": queue.is_audit, "has_audit": has_audit, "chore": chore}
-        return progress | {"cards": cards, "kept": sorted(kept), "news": self._upkeep.news}
+        progress = {"left": left, "audit": queue.is_audit, "has_audit": has_audit, "task": task}
+        return progress | {"cards": cards, "kept": sorted(kept), "news": self._background.news}
 
     def card(self, key: str) -> str:
         with self._database.reading() as connection:
@@ -121,14 +123,14 @@ class Desk:
         self._follow_up()
         return {"pages": keys}
 
-    def retrain(self, _: Visit) -> dict[str, Any]:
-        self._upkeep.request("retrain")
+    def retrain(self, _: Tab) -> dict[str, Any]:
+        self._background.request("retrain")
         return {}
 
-    def leave(self, asked: Visit) -> dict[str, Any]:
+    def leave(self, asked: Tab) -> dict[str, Any]:
         with self._database.writing() as connection:
             review_queue.release(connection, review_queue.claimed(connection, asked.reviewer))
-        self._upkeep.request("count")
+        self._background.request("count")
         return {}
 
     def _follow_up(self) -> None:
@@ -137,7 +139,7 @@ class Desk:
             audit = latest_audit(connection)
             is_drawing = review_queue.current_queue(connection).is_audit
         if not (audit and is_drawing) or audit.certificate["certified"]:
-            self._upkeep.request("count")
+            self._background.request("count")
 
     def _cards(
         self, connection: Connection, found: Sequence[AnyRow], queue: review_queue.Queue

@@ -22,8 +22,8 @@ from homepager.collection.search import KINDS, Search, search_pages
 from homepager.collection.summary import read_summary
 from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.language.text import one_line
-from homepager.review.actions import Alike, Desk, Judge, Next, Undo, Visit
-from homepager.review.background import Upkeep
+from homepager.review.actions import Actions, Alike, Judge, Next, Tab, Undo
+from homepager.review.background import Background
 from homepager.review.guard import Guard
 from homepager.workspace import Workspace
 
@@ -36,19 +36,19 @@ _MOST_BODY_BYTES = 2**20
 def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
     templates = templates_of("homepager.review")
     templates.filters["timestamp"] = timestamp
-    upkeep = Upkeep(workspace)
-    desk = Desk(workspace, templates, upkeep)
+    background = Background(workspace)
+    actions = Actions(workspace, templates, background)
 
     def view(name: str, **values: Any) -> Response:
         return HTMLResponse(templates.get_template(f"{name}.html").render(view=name, **values))
 
     def judging(_: Request) -> Response:
         # Judgments may have come in while no server ran.
-        upkeep.request("count")
+        background.request("count")
         return view("judge", who=who)
 
     def card(request: Request) -> Response:
-        return HTMLResponse(desk.card(_parameter(request, "page")))
+        return HTMLResponse(actions.card(_parameter(request, "page")))
 
     def browse(request: Request) -> Response:
         search = Search(*(_parameter(request, field.name) for field in fields(Search)))
@@ -78,12 +78,12 @@ def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
         Route("/pages", browse),
         Route("/sites", sites),
         Route("/audit", audit),
-        _action(Next, desk.next),
-        _action(Alike, desk.alike),
-        _action(Judge, desk.judge),
-        _action(Undo, desk.undo),
-        _action(Visit, desk.retrain),
-        _action(Visit, desk.leave),
+        _action(Next, actions.next),
+        _action(Alike, actions.alike),
+        _action(Judge, actions.judge),
+        _action(Undo, actions.undo),
+        _action(Tab, actions.retrain),
+        _action(Tab, actions.leave),
         Route("/static/findings.css", findings_style),
         Mount("/static", StaticFiles(packages=[("homepager.review", "static")])),
     ]

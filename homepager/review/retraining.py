@@ -7,7 +7,7 @@ from homepager.worker.reclassify import classify_stale
 from homepager.workspace import Workspace
 
 
-def teach(workspace: Workspace) -> str:
+def retrain_collection(workspace: Workspace) -> str:
     """Returns a sentence on what came of it."""
     before, judged = _uncertain(workspace), judged_in(workspace)
     workspace.adopt(retrain(workspace.model(), judged))

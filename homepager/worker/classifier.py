@@ -17,7 +17,7 @@ from homepager.errors import HomepagerError
 from homepager.settings.memory import collect_garbage_seldom
 from homepager.worker.child import Orders, Report
 from homepager.worker.outages import open_state, through_outages
-from homepager.worker.planner import CollectionLedger
+from homepager.worker.planner import CollectionPlanner
 from homepager.worker.storing import store_visit
 from homepager.workspace import Workspace
 
@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.03
 _GRACE_SECONDS = 3
 
 
-class Classifier:
+class ClassifierWorker:
     def __init__(self, orders: Orders) -> None:
         self._orders = orders
         self._give_back: Callable[[], None] = lambda: None
@@ -39,14 +39,14 @@ class Classifier:
             closing(open_state(workspace, orders.consumer)) as state,
             closing(Leases(state)) as leases,
         ):
-            ledger = CollectionLedger(workspace)
+            planner = CollectionPlanner(workspace)
             state.recover()
             workspace.model()
             while not self.stopping.is_set():
                 claims = leases.claim("classify", 1)
                 for claim in claims:
                     self._give_back = partial(state.release, claim)
-                    _work_on(workspace, state, ledger, claim)
+                    _work_on(workspace, state, planner, claim)
                     leases.drop(claim)
                 if not claims:
                     self.stopping.wait(_POLL_SECONDS)
@@ -63,16 +63,16 @@ class Classifier:
 
 
 def _work_on(
-    workspace: Workspace, state: CrawlState, ledger: CollectionLedger, claim: Claim
+    workspace: Workspace, state: CrawlState, planner: CollectionPlanner, claim: Claim
 ) -> None:
     if claim.strikes >= DEAD_STRIKES:
-        ledger.give_up(claim.site)
-        state.bury(claim)
+        planner.give_up(claim.site)
+        state.give_up(claim)
         _warn(f"{claim.site} is given up: it kept stopping the classifier.")
         return
     state.strike(claim)
     try:
-        _report(Report(site=store_visit(workspace, state, ledger, claim)))
+        _report(Report(site=store_visit(workspace, state, planner, claim)))
     except LostClaimError:
         _warn(f"{claim.site} is left to another worker: our lease on it ran out.")
     except HomepagerError:
@@ -98,7 +98,7 @@ def main() -> None:
     if not (line := sys.stdin.buffer.readline()):
         return
     orders = msgspec.json.decode(line, type=Orders)
-    classifier = Classifier(orders)
+    classifier = ClassifierWorker(orders)
     threading.Thread(target=classifier.stop_with_parent, daemon=True).start()
     try:
         through_outages(orders.options, classifier.run, classifier.stopping.is_set, _warn)

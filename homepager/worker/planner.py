@@ -14,7 +14,7 @@ from homepager.collection.fetches.seeds import add_seeds, seeds_on, typed_sites
 from homepager.collection.pages.sites import forgotten_on_site
 from homepager.collection.properties import read_property
 from homepager.crawler.frontier.scope import Scope, Seed
-from homepager.crawler.plan import Plan, Previous
+from homepager.crawler.plan import Previous, VisitPlan
 from homepager.filtering.urls import key_of, origin_of, site_of, target_of
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
@@ -35,13 +35,13 @@ class _StoredScope(Scope):
         return super()._seeds_on(site)
 
 
-class CollectionLedger:
+class CollectionPlanner:
     def __init__(self, workspace: Workspace) -> None:
         self._database, self._options = workspace.database, workspace.options
         self._edition: str | None = None
         self._scope = Scope(())
 
-    def plan(self, site: str) -> Plan:
+    def plan(self, site: str) -> VisitPlan:
         with self._database.reading() as connection:
             scope = self._current_scope(connection)
             followed = starmap(Seed, seeds_on(connection, site, typed=False))
@@ -58,7 +58,7 @@ class CollectionLedger:
             wanted += [url for url in _unlinked_root(wanted, seeds) if key_of(url) not in barred]
         options = self._options_for(seeds)
         is_revisit = any(each.wanted and each.checked_at is not None for each in known)
-        return Plan(
+        return VisitPlan(
             site=site,
             options=options,
             seeds=seeds,

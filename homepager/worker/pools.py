@@ -25,7 +25,7 @@ _models: dict[str, Model] = {}
 
 
 @dataclass(frozen=True)
-class Kit:
+class TaskContext:
     """What every task needs."""
 
     fingerprint: str
@@ -42,20 +42,20 @@ class Kit:
 
 @dataclass(frozen=True)
 class Pool:
-    kit: Kit
+    context: TaskContext
     executor: Executor | None = None
     width: int = 1
 
-    def run(self, task: Callable[[Kit, T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
+    def run(self, task: Callable[[TaskContext, T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
         """Results as they are ready. Only a few items are taken ahead, which bounds memory."""
         if self.executor is None:
-            yield from ((item, task(self.kit, item)) for item in items)
+            yield from ((item, task(self.context, item)) for item in items)
             return
         waiting = iter(items)
         running: dict[Future[R], T] = {}
         while True:
             for item in islice(waiting, 4 * self.width - len(running)):
-                running[self.executor.submit(task, self.kit, item)] = item
+                running[self.executor.submit(task, self.context, item)] = item
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -64,23 +64,23 @@ class Pool:
 
 def in_this_process(model: Model, segments: Segments) -> Pool:
     _models[model.fingerprint] = model
-    return Pool(Kit(model.fingerprint, segments.location))
+    return Pool(TaskContext(model.fingerprint, segments.location))
 
 
 @contextmanager
 def open_pool(model: Model, segments: Segments, cluster: str | None) -> Iterator[Pool]:
-    kit, data = Kit(model.fingerprint, segments.location), dump_model(model)
+    context, data = TaskContext(model.fingerprint, segments.location), dump_model(model)
     if cluster:
         with _dask_client(cluster, data) as client:
             width = max(2, sum(client.nthreads().values()))
-            yield Pool(kit, client.get_executor(pure=False), width)
+            yield Pool(context, client.get_executor(pure=False), width)
         return
     width = min(os.cpu_count() or 1, _MOST_PROCESSES)
     # A forked process cannot use the threads that remote storage runs on.
     context = multiprocessing.get_context(None if segments.is_local else "spawn")
     executor = ProcessPoolExecutor(width, context, initializer=_start_process, initargs=(data,))
     try:
-        yield Pool(kit, executor, width)
+        yield Pool(context, executor, width)
     except BrokenExecutor:
         raise OutageError("One of our processes was killed: run the command again.") from None
     finally:
@@ -89,7 +89,7 @@ def open_pool(model: Model, segments: Segments, cluster: str | None) -> Iterator
         executor.shutdown(cancel_futures=True)
 
 
-def equip(data: bytes) -> None:
+def install_model(data: bytes) -> None:
     model = load_model(data, "The collection's model")
     _models[model.fingerprint] = model
 
@@ -103,7 +103,7 @@ def _start_process(data: bytes) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
-    equip(data)
+    install_model(data)
 
 
 @contextmanager
@@ -113,18 +113,18 @@ def _dask_client(address: str, data: bytes) -> Iterator[Any]:
     except ModuleNotFoundError:
         raise MissingExtraError("--cluster", "cluster") from None
 
-    class Equip(distributed.WorkerPlugin):
+    class InstallModel(distributed.WorkerPlugin):
         """Runs on workers that join or restart later, too."""
 
         def setup(self, worker: object) -> None:
-            equip(data)
+            install_model(data)
 
     try:
         client: Any = distributed.Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
         raise HomepagerError(f"No Dask scheduler answers at {address}.") from None
     with client:
-        client.register_plugin(Equip(), name="homepager-model")
+        client.register_plugin(InstallModel(), name="homepager-model")
         try:
             yield client
         except distributed.KilledWorker:

@@ -12,7 +12,7 @@ from homepager.collection.pages.sites import (
 from homepager.collection.summary import SiteCounts
 from homepager.pipeline import SiteResult, names_agree, process_site
 from homepager.settings.memory import give_memory_back
-from homepager.worker.pools import Kit, Pool, in_this_process
+from homepager.worker.pools import Pool, TaskContext, in_this_process
 from homepager.workspace import Workspace
 
 
@@ -32,7 +32,7 @@ def classify_stale(
             yield snapshot
 
     with database.reading() as connection:
-        names = stale_sites(connection, pool.kit.fingerprint)
+        names = stale_sites(connection, pool.context.fingerprint)
     while names:
         # A crawl may write a site in the meantime.
         overtaken = []
@@ -45,7 +45,7 @@ def classify_stale(
         names = overtaken
 
 
-def _process(kit: Kit, snapshot: Snapshot) -> SiteResult:
-    result = process_site(snapshot, kit.model, kit.segments)
+def _process(context: TaskContext, snapshot: Snapshot) -> SiteResult:
+    result = process_site(snapshot, context.model, context.segments)
     give_memory_back(len(snapshot.known))
     return result

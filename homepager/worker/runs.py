@@ -19,7 +19,7 @@ from homepager.errors import HomepagerError
 from homepager.filtering.urls import site_of
 from homepager.settings.options import Options
 from homepager.worker.outages import check_redis, open_state
-from homepager.worker.seeds import no_seeds, plant
+from homepager.worker.seeds import add_typed_seeds, no_seeds
 from homepager.worker.worker import StopRequest, Worker, require_same_model
 from homepager.workspace import Workspace
 
@@ -46,7 +46,7 @@ def crawl_seeds(
             with Progress() as progress:
                 _adopt_model(workspace)
                 with closing(_own_worker(workspace, progress, stop)) as worker:
-                    plant(workspace, seeds)
+                    add_typed_seeds(workspace, seeds)
                     worker.run(until_done=True)
                 if stop():
                     return True
@@ -122,7 +122,7 @@ def join_collection(
 
 def _submit(workspace: Workspace, seeds: Sequence[Seed]) -> None:
     _adopt_model(workspace)
-    plant(workspace, seeds)
+    add_typed_seeds(workspace, seeds)
     with workspace.database.reading() as connection:
         waiting = schedule.waiting_sites(connection)
     with closing(open_state(workspace, "submitter")) as state:

@@ -11,7 +11,7 @@ from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.errors import HomepagerError
 from homepager.filtering.urls import WEB_SCHEMES, site_of
 from homepager.inputs.tables import read_url_table, typed_url
-from homepager.worker.planner import CollectionLedger, seed_row
+from homepager.worker.planner import CollectionPlanner, seed_row
 from homepager.workspace import Workspace
 
 
@@ -33,7 +33,7 @@ def read_seeds(typed: Sequence[str], file: Path | None, options: Mapping[str, An
     return list({seed.url: seed for seed in seeds}.values())
 
 
-def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
+def add_typed_seeds(workspace: Workspace, seeds: Sequence[Seed]) -> None:
     """Also wants again what an earlier crawl failed to fetch."""
     with workspace.database.writing() as connection:
         before = typed_options(connection)
@@ -58,10 +58,10 @@ def plant(workspace: Workspace, seeds: Sequence[Seed]) -> None:
         on_met = (seed for seed in new if site_of(seed.url) in met)
         schedule.add_leads(connection, (url for seed in on_met for url in seed.starts()))
     if workspace.options.site.get("follow_out"):
-        ledger = CollectionLedger(workspace)
+        planner = CollectionPlanner(workspace)
         with workspace.database.writing() as connection:
             for site in visited:
-                ledger.follow_out(connection, site)
+                planner.follow_out(connection, site)
 
 
 def no_seeds() -> HomepagerError:

@@ -13,11 +13,11 @@ from homepager.collection.pages.sites import (
 )
 from homepager.collection.summary import SiteCounts
 from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError
-from homepager.crawler.state.journal import read_steps
+from homepager.crawler.state.journal import read_journal
 from homepager.filtering.urls import address_of, key_of
 from homepager.pipeline import names_agree, process_site
 from homepager.settings.memory import give_memory_back
-from homepager.worker.planner import CollectionLedger
+from homepager.worker.planner import CollectionPlanner
 from homepager.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ class _Findings:
 
 
 def store_visit(
-    workspace: Workspace, state: CrawlState, ledger: CollectionLedger, claim: Claim
+    workspace: Workspace, state: CrawlState, planner: CollectionPlanner, claim: Claim
 ) -> SiteCounts:
     """Doing this twice for one visit changes nothing."""
     site = claim.site
@@ -42,7 +42,7 @@ def store_visit(
         found = _read_journal(state, snapshot)
         for name in found.tainted:
             segments.erase(name, lambda url: key_of(url) in snapshot.forgotten)  # noqa: B023
-        steps = (s for s in read_steps(state.journal(site)) if s.model == model.fingerprint)
+        steps = (s for s in read_journal(state.journal(site)) if s.model == model.fingerprint)
         fresh = (page for step in steps if (page := step.page))
         result = process_site(
             snapshot, model, segments, found.known.values(), fresh, state.candidates(site)
@@ -55,7 +55,7 @@ def store_visit(
                 continue
             new_sites = add_leads(connection, sorted(found.leads))
             if not snapshot.rationed:
-                new_sites += ledger.follow_out(connection, site)
+                new_sites += planner.follow_out(connection, site)
             end_visit(connection, site)
             counts = counts_of(connection, site)
         state.submit(new_sites)
@@ -66,7 +66,7 @@ def store_visit(
 def _read_journal(state: CrawlState, snapshot: Snapshot) -> _Findings:
     found = _Findings({each.address: each for each in snapshot.known})
     visit = []
-    for step in read_steps(state.journal(snapshot.name)):
+    for step in read_journal(state.journal(snapshot.name)):
         found.leads.update(step.leads)
         if step.fetch:
             visit.append(step.fetch)

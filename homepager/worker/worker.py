@@ -10,7 +10,7 @@ from homepager.console.progress import Progress
 from homepager.errors import HomepagerError
 from homepager.worker.child import ClassifierProcess
 from homepager.worker.outages import open_state, through_outages
-from homepager.worker.planner import CollectionLedger
+from homepager.worker.planner import CollectionPlanner
 from homepager.workspace import Workspace
 
 Role = Literal["both", "crawler", "classifier"]
@@ -55,7 +55,7 @@ class Worker:
     ) -> None:
         """A worker takes over at once from an earlier one of its `name`."""
         self._workspace, self._progress, self._stop = workspace, progress, stop
-        self._role, self._ledger = role, CollectionLedger(workspace)
+        self._role, self._planner = role, CollectionPlanner(workspace)
         self._exits = ExitStack()
         self._state = open_state(workspace, f"{name}-crawler")
         self._exits.callback(self._state.close)
@@ -74,21 +74,21 @@ class Worker:
         self._exits.close()
 
     def _crawl(self, until_done: bool) -> None:
-        from homepager.crawler.candidates import Sieve
-        from homepager.crawler.dispatcher import Shift
+        from homepager.crawler.candidates import CandidateFilter
+        from homepager.crawler.dispatcher import CrawlRun
         from homepager.crawler.spider import run_spider
 
         workspace, fingerprint = self._workspace, None
         self._state.recover()
-        self._state.submit(self._ledger.waiting())
+        self._state.submit(self._planner.waiting())
         while not self._stop() and fingerprint != (model := workspace.model()).fingerprint:
             fingerprint = model.fingerprint
             should_stop = self._stop_or_new_model(fingerprint)
-            shift = Shift(
+            run = CrawlRun(
                 workspace.options, until_done, should_stop, self._tick, self._progress.warn
             )
-            sieve = Sieve(fingerprint, model.profile, model.rough)
-            run_spider(self._state, self._ledger, workspace.segments, sieve, shift)
+            candidate_filter = CandidateFilter(fingerprint, model.profile, model.rough)
+            run_spider(self._state, self._planner, workspace.segments, candidate_filter, run)
 
     def _supervise(self, until_done: bool) -> None:
         while not self._stop():
@@ -96,7 +96,7 @@ class Worker:
             if (
                 until_done
                 and not any(self._state.backlog().values())
-                and not self._ledger.waiting()
+                and not self._planner.waiting()
             ):
                 return
             time.sleep(_POLL_SECONDS)

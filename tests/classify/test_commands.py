@@ -61,7 +61,7 @@ def test_train_adds_judgments_to_a_corpus_but_sets_no_threshold_on_them(corpus, 
 def test_train_without_a_corpus_adjusts_the_collections_model(judged, tmp_path):
     assert "32 judgments" in succeed("train", "-d", judged, "--out", tmp_path / "a.model").stderr
     taught = load_model((tmp_path / "a.model").read_bytes(), "a.model")
-    assert taught.untaught == SHIPPED.final.classifiers != taught.final.classifiers
+    assert taught.before_retraining == SHIPPED.final.classifiers != taught.final.classifiers
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from homepager.classify.features.groups import members
 from homepager.classify.features.places import without_language
 from homepager.classify.features.sets import THESIS_GROUPS, feature_set
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.second_pass import COLUMNS, context_table, relations_in
 from homepager.classify.training.vocabulary import mutual_information
@@ -20,7 +20,7 @@ from tests.classify.invented import html, number_of, site_of
 
 def terms(source, pages, path):
     site = site_of(pages)
-    return set(SOURCES[source](Reading(site), number_of(site, path)))
+    return set(SOURCES[source](SiteView(site), number_of(site, path)))
 
 
 def test_each_set_of_the_thesis_has_tag_and_real_forms():
@@ -127,7 +127,7 @@ def test_not_names(text):
 )
 def test_places(places):
     site = site_of({path: html("") for path in places})
-    assert {path: Reading(site).places[number_of(site, path)] for path in places} == places
+    assert {path: SiteView(site).places[number_of(site, path)] for path in places} == places
 
 
 @pytest.mark.parametrize(
@@ -139,14 +139,14 @@ def test_a_translation_has_its_originals_address_but_for_the_language(twin):
 
 def test_a_better_entry_page_is_a_rival_of_its_component_and_not_of_its_translation():
     site = site_of({"/a/": html(""), "/a/cv.html": html(""), "/a/index_j.html": html("")})
-    table = context_table(np.array([1.0, 0, 0]), relations_in(Reading(site)))
+    table = context_table(np.array([1.0, 0, 0]), relations_in(SiteView(site)))
     assert table[:, COLUMNS.index("a better entry page above")].tolist() == [0, 1, 0]
     assert table[2, COLUMNS.index("its translations' scores")] > 0
 
 
 @pytest.mark.parametrize(("body", "size"), [("<p>a", 1), ('<div class="page">a</div>', 0)])
 def test_only_a_site_of_bare_html_is_unstyled(body, size):
-    assert len(Reading(site_of({"/": html("", body)})).group("unstyled", True)[0]) == size
+    assert len(SiteView(site_of({"/": html("", body)})).group("unstyled", True)[0]) == size
 
 
 @given(st.text(max_size=60), st.text(max_size=200))

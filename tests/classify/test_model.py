@@ -51,7 +51,7 @@ def test_a_model_whose_parts_do_not_fit_is_refused(fault):
 
 def test_the_shipped_model_has_todays_features_and_profile():
     assert SHIPPED.final.features == model().final.features
-    assert SHIPPED.screen.features == model().screen.features
+    assert SHIPPED.cascade.features == model().cascade.features
     assert SHIPPED.profile == load_profile()
 
 

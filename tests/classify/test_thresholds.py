@@ -63,8 +63,8 @@ def test_the_precision_threshold_is_the_lowest_that_holds(pages, precision):
 def test_filter_cascade_and_classifier_share_one_budget_of_misses(seed, precision, recall):
     draw = np.random.default_rng(seed)
     positive = np.arange(600) < 300
-    screen, final = (3 * positive + draw.normal(size=600) for _ in range(2))
-    scores = Scores(np.arange(600) >= draw.integers(10), screen, final, final, final)
+    cascade, final = (3 * positive + draw.normal(size=600) for _ in range(2))
+    scores = Scores(np.arange(600) >= draw.integers(10), cascade, final, final, final)
     chosen = choose_thresholds(scores, positive, Target(precision, recall))
     assert scores.kept(chosen)[positive].sum() == round(300 * recall)
     assert positive[scores.accepted(chosen)].mean() >= precision

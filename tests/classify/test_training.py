@@ -12,7 +12,7 @@ from homepager.classify.evaluation.cross_validation import cross_validate, token
 from homepager.classify.evaluation.keywords import examine_keywords
 from homepager.classify.evaluation.measures import measure
 from homepager.classify.features.sets import feature_set
-from homepager.classify.features.site_view import Reading
+from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.training.folds import split
 from homepager.classify.training.sample import Sample
@@ -26,7 +26,7 @@ from tests.classify.invented import HOSTS, PROFILE, RECIPE, labelled, model, sam
 THESIS = replace(
     RECIPE,
     features=feature_set("o-i-e-1_tag_real"),
-    screen=feature_set("u-1_tag"),
+    cascade=feature_set("u-1_tag"),
     tuning="c-j",
     filter="none",
 )
@@ -74,15 +74,15 @@ def test_classifying_in_batches_sees_the_features_that_training_saw(recipe, monk
     monkeypatch.setattr(scoring, "PAGES_AT_ONCE", 5)
     stage, site = train_model(sample(), recipe).final, sample().sites[0].site
     rows = design(sample(), stage.features, sample().labelled)[1][: len(site.pages)]
-    found = scoring.margins(stage, Reading(site), np.full(len(site.pages), True))
+    found = scoring.margins(stage, SiteView(site), np.full(len(site.pages), True))
     assert len(found) == (3 if recipe.tuning == "c-j" else 1)
     for scores, classifier in zip(found, stage.classifiers, strict=True):
         assert scores == pytest.approx(rows @ classifier.vector + classifier.bias)
 
 
-def watch_tokenising(monkeypatch, reading):
+def watch_tokenising(monkeypatch, view):
     """A mask that fills in as pages' whole texts are tokenised."""
-    mask = np.zeros(len(reading.site.pages), dtype=bool)
+    mask = np.zeros(len(view.site.pages), dtype=bool)
 
     def noting(read):
         def noted(*arguments):
@@ -91,26 +91,26 @@ def watch_tokenising(monkeypatch, reading):
 
         return noted
 
-    reading.body = noting(reading.body)
+    view.body = noting(view.body)
     monkeypatch.setitem(SOURCES, "plain text", noting(SOURCES["plain text"]))
     return mask
 
 
 def test_only_the_pages_that_survive_the_cascade_are_tokenised(monkeypatch):
-    reading = Reading(labelled("new.example").site)
-    passed = np.arange(len(reading.site.pages)) % 2 == 0
-    read = watch_tokenising(monkeypatch, reading)
-    scores = verdicts.score_site(model(), reading, passed)
-    assert read.tolist() == scores.survivors(model().aim.thresholds).tolist()
+    view = SiteView(labelled("new.example").site)
+    passed = np.arange(len(view.site.pages)) % 2 == 0
+    read = watch_tokenising(monkeypatch, view)
+    scores = verdicts.score_site(model(), view, passed)
+    assert read.tolist() == scores.survivors(model().point.thresholds).tolist()
     assert not read[~passed].any()
 
 
 def test_the_reported_count_of_tokenised_pages_includes_the_neighbours_read(monkeypatch):
     one = Sample([labelled("new.example")], PROFILE)
-    stage, reading = train_model(sample(), THESIS).final, Reading(one.sites[0].site)
+    stage, view = train_model(sample(), THESIS).final, SiteView(one.sites[0].site)
     wanted = np.arange(one.size) == one.size - 1
-    read = watch_tokenising(monkeypatch, reading)
-    scoring.margins(stage, reading, wanted)
+    read = watch_tokenising(monkeypatch, view)
+    scoring.margins(stage, view, wanted)
     assert read.sum() > 1
     assert tokenised(one, stage.features, wanted).tolist() == read.tolist()
 

@@ -12,8 +12,8 @@ from homepager.crawler.frontier.queue import Frontier
 from homepager.errors import HomepagerError
 from homepager.filtering.fetch import Fetch
 from homepager.settings.options import load_options
-from homepager.worker.planner import CollectionLedger
-from homepager.worker.seeds import plant, read_seeds
+from homepager.worker.planner import CollectionPlanner
+from homepager.worker.seeds import add_typed_seeds, read_seeds
 from homepager.workspace import Workspace
 from tests.archives import write_warc
 from tests.cli import COMMAND, Crawl, contents, environment, refuse, succeed
@@ -112,10 +112,10 @@ def test_a_mistake_gets_one_sentence_and_creates_nothing(homepager, tmp_path, ar
 
 def test_a_link_to_a_site_that_waits_does_not_displace_its_seed(tmp_path):
     with Workspace(tmp_path, load_options(tmp_path), create=True) as workspace:
-        plant(workspace, read_seeds(["https://a.test/physics/people/"], None, {}))
-        ledger = CollectionLedger(workspace)
-        ledger.report({}, ["http://a.test/physics/people/", "http://a.test/physics/people/b"])
-        frontier = Frontier(ledger.plan("a.test"))
+        add_typed_seeds(workspace, read_seeds(["https://a.test/physics/people/"], None, {}))
+        planner = CollectionPlanner(workspace)
+        planner.report({}, ["http://a.test/physics/people/", "http://a.test/physics/people/b"])
+        frontier = Frontier(planner.plan("a.test"))
     assert {link.url for link in iter(frontier.take, None)} == {
         "https://a.test/",
         "https://a.test/physics/",

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from homepager.crawler.state.contract import Entry, LostClaimError
+from homepager.crawler.state.contract import JournalChunk, LostClaimError
 from homepager.crawler.state.leases import Leases
 from homepager.crawler.state.redis import RedisState, connect
 from homepager.crawler.state.sqlite import SqliteState
@@ -47,7 +47,7 @@ def test_a_site_is_queued_once_and_has_one_owner(join):
 def test_the_journey_of_a_site(join):
     crawler, classifier = join("crawler"), join("classifier")
     claim = crawling(crawler)
-    entries = [Entry(claim, n, b"%d" % n, {"s0": b"\0\xff"}) for n in range(120)]
+    entries = [JournalChunk(claim, n, b"%d" % n, {"s0": b"\0\xff"}) for n in range(120)]
     assert crawler.append(entries) == set()
     assert crawler.unsealed(claim.site) == {"s0": b"\0\xff" * 120}
     crawler.seal(claim, "s0")
@@ -67,18 +67,18 @@ def test_the_journey_of_a_site(join):
 def test_an_entry_out_of_place_is_refused(join):
     state = join("one")
     claim = crawling(state)
-    assert state.append([Entry(claim, 1, b"late", {"s": b"x"})]) == {claim.site}
+    assert state.append([JournalChunk(claim, 1, b"late", {"s": b"x"})]) == {claim.site}
     assert (list(state.journal(claim.site)), state.unsealed(claim.site)) == ([], {})
 
 
 def test_a_worker_past_its_lease_can_change_nothing(join):
     paused, heir = join("paused", SHORT), join("heir")
     old = crawling(paused)
-    paused.append([Entry(old, 0, b"saved", {"s": b"x"})])
+    paused.append([JournalChunk(old, 0, b"saved", {"s": b"x"})])
     time.sleep(2 * SHORT)
     (new,) = heir.claim("crawl", 1)
 
-    assert paused.renew([old]) == paused.append([Entry(old, 1, b"late", {})]) == {old.site}
+    assert paused.renew([old]) == paused.append([JournalChunk(old, 1, b"late", {})]) == {old.site}
     paused.seal(old, "s")
     paused.advance(old, b"")
     paused.release(old)
@@ -110,11 +110,11 @@ def test_strikes_count_deaths_without_progress(join):
         state.recover()
         (claim,) = state.claim("crawl", 1)
         assert claim.strikes == deaths
-    state.append([Entry(claim, 0, b"progress", {})])
+    state.append([JournalChunk(claim, 0, b"progress", {})])
     state.recover()
     (claim,) = state.claim("crawl", 1)
     assert claim.strikes == 0
-    state.bury(claim)
+    state.give_up(claim)
     assert state.backlog() == {"crawl": 0, "classify": 0}
 
 
@@ -134,7 +134,7 @@ def test_a_lost_lease_is_noticed_before_the_next_request(join):
 def test_a_finished_site_leaves_nothing_in_redis(redis):
     with closing(RedisState(redis.url, "id", "one", 60)) as state, connect(redis.url) as client:
         claim = crawling(state)
-        state.append([Entry(claim, 0, b"chunk", {"s": b"x"})])
+        state.append([JournalChunk(claim, 0, b"chunk", {"s": b"x"})])
         state.advance(claim, b"candidates")
         state.done(*state.claim("classify", 1))
         assert client.keys() == []

@@ -4,7 +4,7 @@ import msgspec
 
 from homepager.records.documents.bayes import LinkModel, fit, shipped_model
 from homepager.records.documents.features import FEATURES
-from homepager.records.documents.training import LabelledSite, examples_of, train
+from homepager.records.documents.training import SiteWithDocuments, examples_of, train
 from tests.documents.invented import html, site_of_pages, url
 
 
@@ -30,7 +30,7 @@ def test_training_learns_from_the_entry_labels_and_survives_saving():
     }
     site = site_of_pages(pages)
     top, cv = site.number_of[url("/")], site.number_of[url("/cv.html")]
-    examples = examples_of(LabelledSite(site, {top: top, cv: top}))
+    examples = examples_of(SiteWithDocuments(site, {top: top, cv: top}))
     assert examples.joined == [True, False]
     model = train([examples] * 10)
     assert [model.chance(row) > 0.5 for row in examples.rows] == examples.joined

@@ -63,8 +63,8 @@ class Client:
         return self.post("judge", reviewer, pages=pages, answer=answer, who=reviewer)["ids"]
 
     def settled(self):
-        """The progress, once no chore is under way."""
-        return wait_until(lambda: not (now := self.post("next", "idle"))["chore"] and now)
+        """The progress, once no task is under way."""
+        return wait_until(lambda: not (now := self.post("next", "idle"))["task"] and now)
 
 
 def versions_in(html):

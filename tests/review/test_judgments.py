@@ -12,7 +12,7 @@ from homepager.collection.judgments.history import (
     undo_judgments,
 )
 from homepager.collection.schema import judgments, pages
-from homepager.review.sheets import import_sheet, read_sheet
+from homepager.inputs.sheets import import_sheet, read_sheet
 from tests.cli import exported, refuse, succeed
 from tests.review.invented import Invented, collect, people
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, func, select
 
-from homepager.collection.pages.verdicts import settle
+from homepager.collection.pages.verdicts import update_verdicts
 from homepager.collection.schema import judgments, pages, sites
 from homepager.collection.statements import AnyRow, AnySelect, select_among, update_each, upsert
 
@@ -44,7 +44,7 @@ def record_judgments(
     # A page that the model rejected has no person fields until its site is classified again.
     undescribed = {page.site for page in found if page.bare and answers[page.key] == "yes"}
     update_each(connection, sites, {site: {"model": None} for site in undescribed})
-    settle(connection, keys=[page.key for page in found])
+    update_verdicts(connection, keys=[page.key for page in found])
 
 
 def undo_judgments(connection: Connection, ids: Collection[int], who: str) -> list[str]:
@@ -60,7 +60,7 @@ def undo_judgments(connection: Connection, ids: Collection[int], who: str) -> li
     record_judgments(connection, dict.fromkeys(undone, "withdrawn"), who)
     copies = ({k: v for k, v in row._asdict().items() if k != "id"} for row in restored)
     upsert(connection, judgments, copies)
-    settle(connection, keys=undone)
+    update_verdicts(connection, keys=undone)
     return undone
 
 

@@ -16,7 +16,7 @@ from homepager.collection.pages.verdicts import (
     VERDICT_OF,
     latest_judgments,
     latest_judgments_on,
-    settle,
+    update_verdicts,
 )
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
@@ -210,14 +210,14 @@ def _store_pages(
     kept = old.keys() & rows.keys()
     changed = {key for key in kept if old[key].text_hash != rows[key].text_hash}
     former_hashes = {row.copy_hash for row in old.values() if row.copy_hash}
-    settle(connection, site=name, hashes=former_hashes, changed=changed, moved=moved)
+    update_verdicts(connection, site=name, hashes=former_hashes, changed=changed, moved=moved)
     same_verdicts = all(old[key].model_verdict == rows[key].model_verdict for key in kept)
     if changed or old.keys() != rows.keys() or not same_verdicts:
         raise_edition(connection)
 
 
 def _first_form(site: str, row: PageRow) -> dict[str, Any]:
-    """A rejected page is inserted as `settle` would leave it, which saves most updates."""
+    """A rejected page is inserted as `update_verdicts` would leave it, which saves most updates."""
     listed = row.model_verdict == "negative" and not row.noindex
     derived = {"verdict": row.model_verdict, "decided_by": row.model_decider, "listed": listed}
     return asdict(row) | derived | {"site": site, "gone": False, "aliases": row.spellings}

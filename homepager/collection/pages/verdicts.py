@@ -1,6 +1,6 @@
 """Derives each page's final verdict from the model's, people's judgments, copies and documents.
 
-Every change of a verdict passes through `settle`, which keeps the feed and the counts in step.
+Every change passes through `update_verdicts`, which keeps the feed and the counts in step.
 """
 
 from collections import Counter, defaultdict
@@ -59,7 +59,7 @@ _RECOUNT = (
 )
 
 
-def settle(
+def update_verdicts(
     connection: Connection,
     *,
     keys: Iterable[str] = (),
@@ -68,7 +68,7 @@ def settle(
     changed: Collection[str] = (),
     moved: Mapping[str, str] = {},
 ) -> None:
-    """Settles pages by key, by site or by copy hash, and all that depend on them.
+    """For pages by key, by site or by copy hash, and all that depend on them.
 
     `changed` are keys whose text is new, and `moved` maps keys that are gone to their new URLs.
     """

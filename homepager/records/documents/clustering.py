@@ -10,7 +10,7 @@ from homepager.filtering.site import Site
 from homepager.records.documents.bayes import LinkModel, shipped_model
 from homepager.records.documents.features import read_links, row_of
 from homepager.records.documents.links import joining_links
-from homepager.records.documents.rules import is_plainly_a_part, settled_chance
+from homepager.records.documents.rules import chance_by_rule, is_plainly_a_part
 
 # A page with no link this strong stands alone.
 JOINING_CHANCE = 0.5
@@ -47,7 +47,7 @@ def _strong_links(site: Site, decisions: Sequence[Decision], model: LinkModel) -
     for link in read_links(site, joining_links(site.graph, is_homepage)):
         if decisions[link.target.number].verdict != "negative" and not is_plainly_a_part(link):
             continue
-        chance = settled_chance(link)
+        chance = chance_by_rule(link)
         if chance is None:
             chance = model.chance(row_of(link))
         if chance >= JOINING_CHANCE:

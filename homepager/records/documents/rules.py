@@ -10,7 +10,7 @@ from homepager.records.names.finder import names_in
 from homepager.records.names.matching import same_name
 
 
-def settled_chance(link: Link) -> float | None:
+def chance_by_rule(link: Link) -> float | None:
     """0 or 1 where a rule decides, and None where the model has to."""
     if link.target.number in link.source.frames:
         return 0.0 if link.in_degree > MUCH_LINKED else 1.0

@@ -9,14 +9,14 @@ from homepager.filtering.site import Site
 from homepager.records.documents.bayes import LinkModel, fit
 from homepager.records.documents.features import Row, read_links, row_of
 from homepager.records.documents.links import joining_links
-from homepager.records.documents.rules import settled_chance
+from homepager.records.documents.rules import chance_by_rule
 
 # Beyond so many links a site's say grows only with the square root of its size.
 _LINKS_IN_FULL = 30
 
 
 @dataclass(frozen=True)
-class LabelledSite:
+class SiteWithDocuments:
     site: Site
     # The entry page of every page known to be a homepage or a part of one.
     entry_of: Mapping[int, int]
@@ -30,14 +30,14 @@ class Examples:
     joined: list[bool]
 
 
-def examples_of(labelled: LabelledSite) -> Examples:
+def examples_of(labelled: SiteWithDocuments) -> Examples:
     site, entry_of = labelled.site, labelled.entry_of
     is_homepage = np.array([entry_of.get(page) == page for page in range(len(site.pages))])
     links = joining_links(site.graph, is_homepage)
     examples = Examples([], [])
     for link in read_links(site, links):
         source, target = link.source.number, link.target.number
-        if source not in entry_of or settled_chance(link) is not None:
+        if source not in entry_of or chance_by_rule(link) is not None:
             continue
         is_component = entry_of.get(target, target) != target
         # A link between two components, or to a translation's, adds no page to a document.

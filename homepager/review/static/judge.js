@@ -56,16 +56,16 @@ function render() {
 }
 
 function renderProgress() {
-  const { audit, chore } = progress;
+  const { audit, task } = progress;
   const left = Math.max(progress.left - unsaved.size, 0);
   const round = audit ? " in this round of the audit" : "";
   byId("left").textContent = `${judged.toLocaleString()} judged, ${left.toLocaleString()} left${round}`;
   Object.assign(byId("progress"), { max: judged + left || 1, value: judged });
-  byId("retrain").disabled = chore === "retrain";
-  byId("retrain").textContent = chore === "retrain" ? "Retraining…" : "Retrain";
+  byId("retrain").disabled = task === "retrain";
+  byId("retrain").textContent = task === "retrain" ? "Retraining…" : "Retrain";
   byId("empty").hidden = Boolean(shown());
   byId("empty").textContent =
-    chore || unsaved.size ? "One moment…"
+    task || unsaved.size ? "One moment…"
     : left ? "Other reviewers hold the remaining pages."
     : "No page waits for a judgment. The Audit view says what is certified.";
 }
@@ -89,14 +89,14 @@ async function refill() {
     if (queue.length < CARDS_HELD && (reply.cards.length || !more || outdated)) attempt(refill);
   } finally {
     clearTimeout(poll);
-    if (!queue.length || progress.chore === "retrain") {
-      poll = setTimeout(() => attempt(refill), progress?.chore ? 300 : 3000);
+    if (!queue.length || progress.task === "retrain") {
+      poll = setTimeout(() => attempt(refill), progress?.task ? 300 : 3000);
     }
   }
 }
 
 function retrained(reply) {
-  return progress.chore === "retrain" && reply.chore !== "retrain";
+  return progress.task === "retrain" && reply.task !== "retrain";
 }
 
 function answer(answer) {
@@ -221,7 +221,7 @@ byId("retrain").onclick = () => {
   say("");
   attempt(async () => {
     await post("retrain");
-    progress = { ...progress, news: "", chore: "retrain" };
+    progress = { ...progress, news: "", task: "retrain" };
     await refill();
   });
 };

@@ -18,7 +18,7 @@ PRECEDENCE: tuple[Answer, ...] = ("yes", "no", "unsure")
 
 
 @dataclass(frozen=True)
-class Entry:
+class SheetRow:
     url: str
     line: int
     # None where the label is blank.
@@ -30,20 +30,20 @@ class Imported:
     stored: int
     unchanged: int
     undecided: int
-    unknown: list[Entry]
+    unknown: list[SheetRow]
 
 
-def read_sheet(path: Path) -> list[Entry]:
+def read_sheet(path: Path) -> list[SheetRow]:
     entries = []
     for label in read_labels(path):
         answer: Answer | None = "unsure" if label.word in GIVING_UP else None
         if label.positive is not None:
             answer = "yes" if label.positive else "no"
-        entries.append(Entry(label.url, label.line, answer))
+        entries.append(SheetRow(label.url, label.line, answer))
     return entries
 
 
-def import_sheet(database: Database, entries: list[Entry], who: str) -> Imported:
+def import_sheet(database: Database, entries: list[SheetRow], who: str) -> Imported:
     """A row that says neither yes nor no never erases a judgment."""
     with database.reading() as connection:
         found = [(entry, find_page(connection, entry.url)) for entry in entries]
