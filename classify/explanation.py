@@ -7,9 +7,8 @@ import numpy as np
 
 from homepager.classify.features.sets import Block, Group
 from homepager.classify.features.site_view import SiteView
-from homepager.classify.features.vectors import site_blocks
+from homepager.classify.features.vectors import margins, site_blocks
 from homepager.classify.model import Model
-from homepager.classify.scoring import margins
 from homepager.classify.second_pass import COLUMNS, context_table, relations_in
 from homepager.classify.verdicts import cascade_scores
 from homepager.filtering.matcher import matcher_for
@@ -102,7 +101,7 @@ def _features(model: Model, site: Site, number: int) -> Iterator[Feature]:
     cascade_rejects = passed[number] and not survivors[number]
     stage = model.cascade if model.cascade and cascade_rejects else model.final
     classifier = stage.classifiers[0]
-    rows = site_blocks(stage, view, np.array([number], dtype=np.int32))
+    rows = (each.matrix for each in site_blocks(stage, view, np.array([number], dtype=np.int32)))
     for block, start, row in zip(stage.features.blocks, stage.block_starts, rows, strict=False):
         terms = stage.vocabularies[block.source].terms
         weights = row.data * classifier.vector[start + row.indices] * classifier.calibration[0]

@@ -5,10 +5,10 @@ from contextlib import closing
 import numpy as np
 
 from homepager.classify.features.site_view import SiteView
+from homepager.classify.features.vectors import margins
 from homepager.classify.held_out import three_roles
 from homepager.classify.logistic import log_odds, sigmoid
 from homepager.classify.model import Model
-from homepager.classify.scoring import margins
 from homepager.classify.second_pass import context_table, relations_in
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.classify.thresholds import Scores

@@ -1,30 +1,51 @@
-"""Pages to feature vectors, for training and explaining. Its fast twin is scoring.py."""
+"""Pages to feature vectors, and those to SVM scores."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
 from homepager.classify.features.groups import members_of
-from homepager.classify.features.sets import Block, FeatureSet, Group, Source
-from homepager.classify.features.site_view import SiteView
+from homepager.classify.features.sets import OUTLINE_SOURCES, FeatureSet, Group, Source
+from homepager.classify.features.site_view import PAGES_AT_ONCE, SiteView
 from homepager.classify.features.sources import SOURCES
-from homepager.classify.stage import Stage, Vocabulary
+from homepager.classify.stage import Floats, Mask, Stage, Vocabulary
 from homepager.filtering.graph import Indices, Pairs
 
 # Gives a row for each of the pages, with a 1 for each term of the vocabulary that it has.
 Presence = Callable[[Source, Indices], csr_matrix]
 
 
-def block_matrices(
+@dataclass(frozen=True)
+class BlockValues:
+    """A block's row for each page is `scale` times its share of each of `rows`."""
+
+    scale: float
+    rows: csr_matrix
+    # None if each page has one of the rows to itself.
+    shares: csr_matrix | None = None
+
+    @property
+    def matrix(self) -> csr_matrix:
+        scaled = self.rows * self.scale
+        return csr_matrix(scaled if self.shares is None else self.shares @ scaled)
+
+    def times(self, weights: Floats) -> Floats:
+        sums = self.rows @ weights[: self.rows.shape[1]]
+        return np.asarray(self.scale * (sums if self.shares is None else self.shares @ sums))
+
+
+def block_values(
     features: FeatureSet,
     vocabularies: Mapping[Source, Vocabulary],
     presence: Presence,
     group: Callable[[Group, bool], Pairs],
     pages: Indices,
-) -> Iterator[csr_matrix]:
+) -> Iterator[BlockValues]:
     """For each block, a row for each of `pages`, which are in order."""
 
     @cache
@@ -32,49 +53,56 @@ def block_matrices(
         return _membership(group(name, features.skips_menus), pages)
 
     for block in features.blocks:
-        vocabulary = vocabularies[block.source]
-        if block.group == "G1":
-            matrix = _weigh(presence(block.source, pages), block, vocabulary)
-        else:
-            shares, members = groups(block.group)
-            matrix = shares @ _weigh(presence(block.source, members), block, vocabulary)
-            if block.value == "binary":
-                matrix.data[:] = block.scale
-        yield matrix
+        shares, members = (None, pages) if block.group == "G1" else groups(block.group)
+        rows = presence(block.source, members)
+        if block.value == "tf-idf":
+            values = vocabularies[block.source].rarity[rows.indices]
+            owners = np.repeat(np.arange(len(members)), np.diff(rows.indptr))
+            rows.data = values / np.sqrt(np.bincount(owners, values**2))[owners]
+        elif block.value == "binary" and shares is not None:
+            rows, shares = csr_matrix(shares @ rows).sorted_indices(), None
+            rows.data[:] = 1
+        yield BlockValues(block.scale, rows, shares)
 
 
-def site_blocks(stage: Stage, view: SiteView, pages: Indices) -> Iterator[csr_matrix]:
+def margins(stage: Stage, view: SiteView, wanted: Mask) -> Floats:
+    """A row of SVM scores for each classifier, with -inf for the pages not wanted."""
+    scores = np.full((len(stage.classifiers), len(wanted)), -np.inf)
+    numbers = np.flatnonzero(wanted).astype(np.int32)
+    for first in range(0, len(numbers), PAGES_AT_ONCE):
+        pages = numbers[first : first + PAGES_AT_ONCE]
+        scores[:, pages] = [[each.bias] for each in stage.classifiers]
+        for start, block in zip(stage.block_starts, site_blocks(stage, view, pages), strict=False):
+            scores[:, pages] += [block.times(each.vector[start:]) for each in stage.classifiers]
+    return scores
+
+
+def site_blocks(stage: Stage, view: SiteView, pages: Indices) -> Iterator[BlockValues]:
     """Reads only these pages and the neighbours that their groups hold."""
 
     @cache
     def columns_of(source: Source, number: int) -> list[int]:
-        found = set(map(stage.vocabularies[source].columns.get, SOURCES[source](view, number)))
-        return sorted(column for column in found if column is not None)
+        read = SOURCES[source]
+        # Both stages of the cascade read the outline.
+        terms = view.once(read, number) if source in OUTLINE_SOURCES else read(view, number)
+        found: set[Any] = set(map(stage.vocabularies[source].columns.get, terms))
+        return sorted(found - {None})
 
     def presence(source: Source, numbers: Indices) -> csr_matrix:
         rows = [columns_of(source, number) for number in numbers.tolist()]
         return presence_matrix(rows, len(stage.vocabularies[source].terms))
 
-    return block_matrices(stage.features, stage.vocabularies, presence, view.group, pages)
+    return block_values(stage.features, stage.vocabularies, presence, view.group, pages)
 
 
-def side_by_side(blocks: Iterator[csr_matrix]) -> csr_matrix:
-    return csr_matrix(hstack(list(blocks), format="csr"))
+def side_by_side(blocks: Iterator[BlockValues]) -> csr_matrix:
+    return csr_matrix(hstack([block.matrix for block in blocks], format="csr"))
 
 
 def presence_matrix(rows: list[list[int]], width: int) -> csr_matrix:
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     columns = np.fromiter(chain.from_iterable(rows), dtype=np.int32, count=starts[-1])
     return csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(rows), width))
-
-
-def _weigh(matrix: csr_matrix, block: Block, vocabulary: Vocabulary) -> csr_matrix:
-    if block.value == "tf-idf":
-        values = vocabulary.rarity[matrix.indices]
-        rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-        matrix.data = values / np.sqrt(np.bincount(rows, values**2))[rows]
-    matrix.data = matrix.data * block.scale
-    return matrix
 
 
 def _membership(pairs: Pairs, pages: Indices) -> tuple[csr_matrix, Indices]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
 from homepager.classify.features.sets import FeatureSet, Source
-from homepager.classify.features.vectors import block_matrices, side_by_side
+from homepager.classify.features.vectors import block_values, side_by_side
 from homepager.classify.logistic import fit_logistic, log_odds
 from homepager.classify.second_pass import context_table
 from homepager.classify.stage import Classifier, Floats, Mask, Stage, Vocabulary, pack
@@ -127,7 +127,7 @@ def design(
         return narrowed[source][pages]
 
     pages = np.arange(sample.size, dtype=np.int32)
-    blocks = block_matrices(features, vocabularies, presence, sample.group, pages)
+    blocks = block_values(features, vocabularies, presence, sample.group, pages)
     return vocabularies, side_by_side(blocks)
 
 

@@ -1,6 +1,6 @@
 """Bulk statements that read the same on SQLite and PostgreSQL."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from itertools import islice
@@ -11,7 +11,6 @@ from sqlalchemy import (
     JSON,
     ColumnElement,
     Connection,
-    Dialect,
     Row,
     Select,
     Table,
@@ -25,8 +24,6 @@ from sqlalchemy import (
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 AnySelect = Select[*tuple[Any, ...]]
-# SQL, and what turns a row into its parameters.
-_Prepared = tuple[str, Callable[[Mapping[str, Any]], Any]]
 
 # Stands for a site's name in the statements that run for every site, which are built once.
 ON_SITE = bindparam("on_site", type_=Text)
@@ -46,55 +43,26 @@ def upsert(
 ) -> None:
     """Inserts rows. Of a row that is there already, only the named columns are replaced."""
     for batch in batches(rows):
-        sql, to_parameters = _upserting(connection.dialect, table, (*batch[0],), (*replacing,))
-        connection.exec_driver_sql(sql, list(map(to_parameters, batch)))
+        connection.execute(_upserting(connection.dialect.name, table, (*replacing,)), batch)
 
 
 @lru_cache(maxsize=64)
-def _upserting(
-    dialect: Dialect, table: Table, names: tuple[str, ...], replacing: tuple[str, ...]
-) -> _Prepared:
-    insert = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table).inline()
-    if replacing:
-        values = {name: insert.excluded[name] for name in replacing}
-        insert = insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
-    else:
-        insert = insert.on_conflict_do_nothing()
-    return _prepare(insert, dialect, table, names)
-
-
-@lru_cache(maxsize=64)
-def _updating(dialect: Dialect, table: Table, names: tuple[str, ...]) -> _Prepared:
-    (primary,) = table.primary_key
-    return _prepare(table.update().where(primary == bindparam("chosen")), dialect, table, names)
-
-
-def _prepare(statement: Any, dialect: Dialect, table: Table, names: tuple[str, ...]) -> _Prepared:
-    """SQLAlchemy's own handling of each row's parameters would make an insert take 60% longer."""
-    compiled = statement.compile(dialect=dialect, column_keys=names)
-    encoders = {
-        name: encode
-        for name in names
-        if isinstance(kind := table.c[name].type, JSON)
-        and (encode := kind.dialect_impl(dialect).bind_processor(dialect))
-    }
-
-    def to_parameters(row: Mapping[str, Any]) -> Any:
-        values = dict(row)
-        for name, encode in encoders.items():
-            values[name] = encode(values[name])
-        return tuple(map(values.get, compiled.positiontup)) if compiled.positional else values
-
-    return str(compiled), to_parameters
+def _upserting(dialect: str, table: Table, replacing: tuple[str, ...]) -> Any:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table).inline()
+    if not replacing:
+        return insert.on_conflict_do_nothing()
+    values = {name: insert.excluded[name] for name in replacing}
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=values)
 
 
 def update_each(
     connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]
 ) -> None:
     """Sets columns by primary key. Every change names the same columns."""
+    (primary,) = table.primary_key
     for keys in batches(changes):
-        sql, to_parameters = _updating(connection.dialect, table, (*changes[keys[0]],))
-        connection.exec_driver_sql(sql, [to_parameters(changes[k] | {"chosen": k}) for k in keys])
+        update = table.update().where(primary == bindparam("chosen"))
+        connection.execute(update, [changes[key] | {"chosen": key} for key in keys])
 
 
 def select_among(
