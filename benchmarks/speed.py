@@ -17,8 +17,9 @@ from selectolax.lexbor import LexborHTMLParser
 from benchmarks.invented_web import invented_web, page, path
 from benchmarks.labelled import parser_for
 from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, tool, totals
-from homepager.crawler.archive.capture import Capture, to_record
+from homepager.crawler.archive.capture import Capture
 from homepager.crawler.archive.reader import read_archive
+from homepager.crawler.archive.records import to_record
 from homepager.filtering.urls import host_of, origin_of
 from tests.review.invented import campus, collect, put
 from tests.services import wait_until

@@ -4,12 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
-from homepager.crawler.state.contract import DEAD_STRIKES, Claim, LostClaimError
+from homepager.crawler.state.contract import Claim
+from homepager.crawler.state.leases import log_lost
 from homepager.crawler.visit import CrawlServices, Visit
 from homepager.errors import HomepagerError
-from homepager.settings.options import Options
 
 COMMIT_SECONDS = 0.05
 REPORT_SECONDS = 1.0
@@ -23,19 +22,9 @@ _EXTRA_SITE_SECONDS = 5.0
 _SUSPECT_STRIKES = 2
 
 
-@dataclass(frozen=True)
-class CrawlRun:
-    options: Options
-    until_done: bool
-    should_stop: Callable[[], bool]
-    # Called often, with the sites in progress and the pages fetched so far. It may raise.
-    on_tick: Callable[[int, int], None]
-    warn: Callable[[str], None]
-
-
 class Dispatcher:
-    def __init__(self, services: CrawlServices, run: CrawlRun) -> None:
-        self._services, self._run = services, run
+    def __init__(self, services: CrawlServices) -> None:
+        self._services = services
         self._tasks: dict[asyncio.Task[None], Claim] = {}
         self._visits: dict[str, Visit] = {}
         self._quarantine = asyncio.Lock()
@@ -43,15 +32,15 @@ class Dispatcher:
         self._report: asyncio.Task[None] | None = None
         self._last_report = self._last_claim = time.monotonic()
 
-    async def run(self) -> None:
+    async def run(self, go_on: Callable[[int, int], bool], *, until_done: bool) -> None:
+        """`go_on` is asked often, with the sites in progress and pages fetched. It may raise."""
         try:
-            while not self._run.should_stop():
+            while go_on(len(self._tasks), self._services.pages):
                 self._commit()
                 self._reap()
                 self._start_report()
                 self._admit()
-                self._run.on_tick(len(self._tasks), self._services.pages)
-                if not self._tasks and self._is_all_done() and self._run.until_done:
+                if not self._tasks and self._is_all_done() and until_done:
                     break
                 await asyncio.sleep(COMMIT_SECONDS)
         finally:
@@ -59,14 +48,11 @@ class Dispatcher:
 
     def _commit(self) -> None:
         taken = (visit.journal.take_chunk() for visit in self._visits.values())
-        if entries := [entry for entry in taken if entry]:
-            lost = self._services.state.append(entries)
+        if chunks := [chunk for chunk in taken if chunk]:
+            lost = self._services.state.append(chunks)
             for task, claim in self._tasks.items() if lost else ():
                 if claim.site in lost and task.cancel():
-                    self._say_lost(claim)
-
-    def _say_lost(self, claim: Claim) -> None:
-        self._run.warn(f"{claim.site} is left to another worker: our lease on it ran out.")
+                    log_lost(claim)
 
     def _reap(self) -> None:
         for task in [task for task in self._tasks if task.done()]:
@@ -75,7 +61,7 @@ class Dispatcher:
                 task.result()
 
     def _admit(self) -> None:
-        options, now = self._run.options, time.monotonic()
+        options, now = self._services.options, time.monotonic()
         each = options.for_site({})
         share = 1 if each.delay else each.per_host
         starting = len(self._tasks) - len(self._visits)
@@ -96,11 +82,7 @@ class Dispatcher:
         for task in stale:
             task.cancel()
         await asyncio.gather(*stale, return_exceptions=True)
-        if claim.strikes >= DEAD_STRIKES:
-            await asyncio.to_thread(self._services.planner.give_up, claim.site)
-            self._services.state.give_up(claim)
-            self._run.warn(f"{claim.site} is given up: it kept stopping the crawler.")
-        elif claim.strikes >= _SUSPECT_STRIKES:
+        if claim.strikes >= _SUSPECT_STRIKES:
             async with self._quarantine:
                 visit = asyncio.create_task(self._visit(claim))
                 await self._until_progress(claim, visit)
@@ -120,17 +102,10 @@ class Dispatcher:
             raise
 
     async def _visit(self, claim: Claim) -> None:
-        self._services.state.strike(claim)
         try:
-            self._visits[claim.site] = visit = Visit(claim, self._services)
-            await visit.run()
-        except LostClaimError:
-            self._say_lost(claim)
-        except HomepagerError:
-            raise
-        except Exception as error:  # A fault in one site's handling must not end the others.
-            self._run.warn(f"Crawling {claim.site} failed, and will be tried again: {error!r}")
-            self._services.state.release(claim, blameless=False)
+            with self._services.leases.attempt(claim):
+                self._visits[claim.site] = visit = Visit(claim, self._services)
+                await visit.run()
         finally:
             self._visits.pop(claim.site, None)
 
@@ -170,7 +145,7 @@ class Dispatcher:
         await asyncio.gather(*self._tasks, *filter(None, [self._report]), return_exceptions=True)
         # In an outage, the leases run out instead.
         with suppress(HomepagerError):
-            entries = [entry for visit in visits if (entry := visit.journal.take_chunk())]
-            self._services.state.append(entries)
+            chunks = [chunk for visit in visits if (chunk := visit.journal.take_chunk())]
+            self._services.state.append(chunks)
             for claim in self._tasks.values():
                 self._services.state.release(claim)

@@ -1,87 +1,122 @@
-"""The Scrapy spider. Each site has a frontier of its own, so Scrapy's scheduler stays empty."""
+"""Starts Scrapy for a crawl. Each site has a frontier of its own, so its scheduler stays empty."""
 
+import asyncio
+import logging
 import resource
-from collections.abc import AsyncIterator
-from contextlib import closing, suppress
+import sys
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import uvloop
 from scrapy import Spider
-from scrapy.crawler import AsyncCrawlerRunner
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
+from scrapy.utils.reactor import is_reactor_installed
 
-from homepager.crawler.archive.segments import Segments
-from homepager.crawler.candidates import CandidateFilter
-from homepager.crawler.dispatcher import CrawlRun, Dispatcher
-from homepager.crawler.fetch.politeness import Traffic
-from homepager.crawler.parser import Parser
-from homepager.crawler.plan import Planner
-from homepager.crawler.state.contract import CrawlState
-from homepager.crawler.state.leases import Leases
-from homepager.crawler.visit import CrawlServices
-from homepager.settings.scrapy_settings import SCRAPY_SETTINGS
+from homepager.crawler.fetch.gate import GateMiddleware
+from homepager.crawler.fetch.host_client import HostClient
+from homepager.errors import HomepagerError
+from homepager.settings.options import Options
+from homepager.settings.scrapy_settings import DEFAULTS, FIXED, FOR_COMPONENTS, WITHOUT_EFFECT
+
+log = logging.getLogger(__name__)
 
 
 class SiteSpider(Spider):
-    name = "homepager"
+    """Keeps Scrapy's engine open for as long as the dispatcher sends requests through it."""
 
-    state_of_crawl: CrawlState
-    planner: Planner
-    segments: Segments
-    candidate_filter: CandidateFilter
-    run: CrawlRun
-    # Scrapy only logs what `start` raises.
-    failure: Exception | None = RuntimeError("The spider never started.")
+    name = "homepager"
+    # By site. The gate and the download handler find a request's client here.
+    clients: dict[str, HostClient]
+    has_started: asyncio.Future[None]
+    may_close: asyncio.Event
 
     async def start(self) -> AsyncIterator[Any]:
-        assert self.crawler.engine
-        download = self.crawler.engine.downloader.handlers.download_request_async
-        traffic = Traffic(self.run.options.concurrency)
-        state, parser = self.state_of_crawl, Parser(self.candidate_filter.profile)
-        try:
-            with closing(Leases(state)) as leases:
-                services = CrawlServices(
-                    state,
-                    leases,
-                    self.planner,
-                    self.segments,
-                    self.candidate_filter,
-                    traffic,
-                    download,
-                    parser,
-                )
-                await Dispatcher(services, self.run).run()
-            self.failure = None
-        except Exception as error:
-            self.failure = error
-        finally:
-            await parser.close()
+        self.has_started.set_result(None)
+        await self.may_close.wait()
         return
         yield
 
 
-def run_spider(
-    state: CrawlState,
-    planner: Planner,
-    segments: Segments,
-    candidate_filter: CandidateFilter,
-    run: CrawlRun,
-) -> None:
+def scrapy_settings(options: Options, directory: Path) -> Settings:
+    given = options.scrapy
+    settings = Settings(DEFAULTS | (FOR_COMPONENTS if given else {}))
+    settings.set("HTTPCACHE_DIR", str(directory / "httpcache"))
+    settings.set("DOWNLOAD_VERIFY_CERTIFICATES", not options.site.get("allow_old_tls"))
+    settings.setdict({"USER_AGENT": None, "DEFAULT_REQUEST_HEADERS": {}})
+    for name, value in given.items():
+        for start in filter(name.startswith, WITHOUT_EFFECT):
+            log.warning(f"The Scrapy setting {name} has no effect: {WITHOUT_EFFECT[start]}.")
+        try:
+            settings.set(name, value, "cmdline")
+        except (ValueError, TypeError, AttributeError):
+            raise HomepagerError(f'{name} must be a JSON object, such as {{"a.B": 500}}.') from None
+    settings.setdict(FIXED, "cmdline")
+    for scheme, handler in DEFAULTS["DOWNLOAD_HANDLERS"].items():
+        settings["DOWNLOAD_HANDLERS"].setdefault(scheme, handler)
+    settings["DOWNLOADER_MIDDLEWARES"].set(GateMiddleware, sys.maxsize, "cmdline")
+    if given:
+        # As in a Scrapy project, but last, so that no file there shadows a library.
+        sys.path.append(str(Path.cwd()))
+    try:
+        # Scrapy would only log this.
+        for handler in filter(None, settings["DOWNLOAD_HANDLERS"].values()):
+            load_object(handler)
+    except (ImportError, NameError, ValueError, TypeError) as error:
+        raise HomepagerError(f"Scrapy cannot load a download handler: {error}.") from None
+    try:
+        logging.getLogger().setLevel(settings["LOG_LEVEL"])
+    except (ValueError, TypeError):
+        raise HomepagerError("LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.") from None
+    return settings
+
+
+def run_spider(settings: Settings, work: Callable[[Crawler], Awaitable[None]]) -> None:
+    """Runs `work` while the engine is open."""
+
     async def crawl() -> None:
-        runner = AsyncCrawlerRunner(SCRAPY_SETTINGS)
-        crawler = runner.create_crawler(SiteSpider)
-        parts = {
-            "planner": planner,
-            "segments": segments,
-            "candidate_filter": candidate_filter,
-            "run": run,
-        }
-        await runner.crawl(crawler, state_of_crawl=state, **parts)
-        assert isinstance(crawler.spider, SiteSpider)
-        if crawler.spider.failure:
-            raise crawler.spider.failure
+        crawler, may_close = Crawler(SiteSpider, settings), asyncio.Event()
+        has_started = asyncio.get_running_loop().create_future()
+        running = asyncio.create_task(
+            crawler.crawl_async(clients={}, has_started=has_started, may_close=may_close)
+        )
+        await asyncio.wait([running, has_started], return_when=asyncio.FIRST_COMPLETED)
+        if not has_started.done():
+            cause = running.exception() or "a component closed the spider"
+            raise HomepagerError(f"Scrapy cannot start with these settings: {cause}.")
+        try:
+            await work(crawler)
+        finally:
+            may_close.set()
+            await running
 
     # Each site in progress keeps a connection open.
     with suppress(ValueError):
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    uvloop.run(crawl())
+    if settings.getbool("TWISTED_REACTOR_ENABLED") and not is_reactor_installed():
+        _start_reactor()
+    _loop().run_until_complete(crawl())
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """One for the process, because a reactor cannot be installed twice."""
+    return uvloop.new_event_loop()
+
+
+def _start_reactor() -> None:
+    """Many components, and Scrapy's usual download handler, need Twisted."""
+    from twisted.internet.asyncioreactor import AsyncioSelectorReactor
+    from twisted.internet.main import installReactor
+
+    reactor: Any = AsyncioSelectorReactor(_loop())
+    installReactor(reactor)  # type: ignore[no-untyped-call]
+    # Nothing stops the reactor, so its threads must not keep the process alive.
+    reactor.getThreadPool().threadFactory = partial(threading.Thread, daemon=True)
+    reactor.startRunning(installSignalHandlers=False)

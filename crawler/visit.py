@@ -2,14 +2,15 @@
 
 import asyncio
 from dataclasses import dataclass, field
+from functools import partial
+from typing import cast
 
 from msgspec.structs import replace
+from scrapy.crawler import Crawler
 
-from homepager.crawler.archive.capture import to_record
+from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.segments import Segments
-from homepager.crawler.candidates import CandidateFilter, find_candidates
-from homepager.crawler.fetch.fetcher import REDIRECT_LOOP, Fetcher, Result, without_page
-from homepager.crawler.fetch.handler import Download
+from homepager.crawler.fetch.fetcher import REDIRECT_LOOP, Fetcher, without_page
 from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.fetch.robots import Robots
@@ -17,28 +18,30 @@ from homepager.crawler.frontier.queue import Frontier, QueuedLink
 from homepager.crawler.frontier.sitemaps import listed_urls
 from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Planner
+from homepager.crawler.spider import SiteSpider
 from homepager.crawler.state.contract import Claim, CrawlState
-from homepager.crawler.state.journal import Journal, JournalEntry, pack_page
+from homepager.crawler.state.journal import Journal, Keywords
 from homepager.crawler.state.leases import Leases
-from homepager.filtering.fetch import OUT_OF_SCOPE
+from homepager.errors import PageLimitError
+from homepager.filtering.fetch import OUT_OF_SCOPE, Fetch
+from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of
-
-# A smaller site is filtered sooner than a thread gets its turn.
-_PAGES_FOR_A_THREAD = 300
+from homepager.settings.options import Options
 
 
 @dataclass
 class CrawlServices:
     """What the visits of one worker share."""
 
+    options: Options
     state: CrawlState
     leases: Leases
     planner: Planner
     segments: Segments
-    candidate_filter: CandidateFilter
-    traffic: Traffic
-    download: Download
+    model: Keywords
     parser: Parser
+    crawler: Crawler
+    traffic: Traffic
     leads: list[str] = field(default_factory=list)
     pages: int = 0
 
@@ -46,14 +49,15 @@ class CrawlServices:
 class Visit:
     def __init__(self, claim: Claim, services: CrawlServices) -> None:
         self.claim, self._services = claim, services
-        self.journal = Journal(claim, services.state, services.segments)
+        self.journal = Journal(claim, services.state, services.segments, services.model)
         self._plan = plan = services.planner.plan(claim.site)
         self._frontier = Frontier(plan)
+        check_claim = partial(services.leases.check, claim)
         self._client = HostClient(
-            plan, services.download, services.traffic, lambda: services.leases.check(claim)
+            plan, services.crawler, services.traffic, check_claim, self._may_fetch
         )
-        self._robots = Robots(self._client)
-        self._fetcher = Fetcher(plan, self._client, self._robots, services.parser)
+        self._robots: Robots = Robots(self._client)
+        self._fetcher = Fetcher(plan, self._client, self._robots)
         self._seed_addresses = {address_of(seed.url) for seed in plan.seeds if not seed.via}
         self._wants_sitemaps = plan.reads_sitemaps
         # An origin on which the site answers.
@@ -70,6 +74,8 @@ class Visit:
 
     async def run(self) -> None:
         services, site = self._services, self.claim.site
+        clients = cast(SiteSpider, services.crawler.spider).clients
+        clients[site] = self._client
         try:
             await self._resume()
             while True:
@@ -79,25 +85,18 @@ class Visit:
                 # Other sites may have led here in the meantime.
                 if not self._frontier.want(services.planner.wanted(site)):
                     break
-            await self.journal.seal()
+            await self._write_segments()
         finally:
+            del clients[site]
             await self._client.close()
-        candidates = b""
-        if self._plan.is_first_visit and self.requests > _PAGES_FOR_A_THREAD:
-            del self._frontier
-            candidates = await asyncio.to_thread(
-                find_candidates, site, services.state, services.candidate_filter
-            )
-        elif self._plan.is_first_visit:
-            candidates = find_candidates(site, services.state, services.candidate_filter)
-        services.state.advance(self.claim, candidates)
+        services.state.advance(self.claim)
 
     async def _resume(self) -> None:
-        for step in self.journal.replay():
-            if step.fetch:
-                self._absorb(Result(step.fetch, step.page))
+        for entry in self.journal.replay():
+            if entry.fetch:
+                self._absorb(entry.fetch, entry.page)
             else:
-                self._frontier.add_listed(step.listed or ())
+                self._frontier.add_listed(entry.listed or ())
                 self._wants_sitemaps = False
             if self.requests % 200 == 0:
                 await asyncio.sleep(0)
@@ -123,7 +122,7 @@ class Visit:
                     if error:
                         raise error
                 if self.journal.is_full:
-                    await self.journal.seal()
+                    await self._write_segments()
         finally:
             for task in running:
                 task.cancel()
@@ -132,36 +131,51 @@ class Visit:
     async def _read_sitemaps(self, origin: str) -> None:
         listed = await listed_urls(origin, self._client, self._robots)
         self._frontier.add_listed(listed)
-        self.journal.add(JournalEntry(listed=tuple(listed)))
+        self.journal.add_listed(listed)
+
+    async def _write_segments(self) -> None:
+        if closed := self.journal.close_segments():
+            await asyncio.to_thread(self.journal.write_segments, closed)
 
     async def _follow(self, link: QueuedLink) -> None:
-        result = await self._fetcher.fetch(link)
-        fetch = result.fetch
-        if fetch.location and self._frontier.would_loop(fetch.url, fetch.location):
-            result = without_page(fetch.url, "failed", REDIRECT_LOOP)
-        elif fetch.location and address_of(fetch.url) in self._seed_addresses:
-            if self._plan.scope.covers(fetch.location):
-                self._seed_addresses.add(address_of(fetch.location))
-            else:
-                result = Result(replace(fetch, reason=f"{OUT_OF_SCOPE} {fetch.location}"))
-        self._record(result)
-
-    def _record(self, result: Result) -> None:
-        fetch, services = result.fetch, self._services
-        leads = self._absorb(result)
-        if result.capture:
-            fetch = replace(fetch, stored=self.journal.keep(to_record(result.capture)))
-        self.journal.add(
-            JournalEntry(
-                fetch, pack_page(result.page), services.candidate_filter.fingerprint, tuple(leads)
+        try:
+            found = await self._fetcher.fetch(link)
+            if isinstance(found, Fetch):
+                self._record(self._checked_redirect(found))
+                return
+            page = await self._services.parser.parse(found)
+        except PageLimitError as error:
+            self._record(without_page(link.url, "skipped", str(error)))
+        else:
+            previous = self._plan.known.get(address_of(link.url))
+            self._record(
+                describe_page(found, page.version, previous.text_hash if previous else None),
+                page,
+                found,
             )
-        )
-        services.leads += leads
-        services.pages += fetch.outcome in ("page", "unchanged")
 
-    def _absorb(self, result: Result) -> list[str]:
-        fetch = result.fetch
+    def _checked_redirect(self, fetch: Fetch) -> Fetch:
+        if fetch.location and self._frontier.would_loop(fetch.url, fetch.location):
+            return without_page(fetch.url, "failed", REDIRECT_LOOP)
+        if fetch.location and address_of(fetch.url) in self._seed_addresses:
+            if not self._plan.scope.covers(fetch.location):
+                return replace(fetch, reason=f"{OUT_OF_SCOPE} {fetch.location}")
+            self._seed_addresses.add(address_of(fetch.location))
+        return fetch
+
+    def _may_fetch(self, url: str) -> bool:
+        return self._frontier.covers(url) and self._robots.allow(url)
+
+    def _record(
+        self, fetch: Fetch, page: Page | None = None, capture: Capture | None = None
+    ) -> None:
+        leads = self._absorb(fetch, page)
+        self.journal.add(fetch, page, capture, leads)
+        self._services.leads += leads
+        self._services.pages += fetch.outcome in ("page", "unchanged")
+
+    def _absorb(self, fetch: Fetch, page: Page | None) -> list[str]:
         self.requests += fetch.outcome != "left"
         if self._home is None and fetch.outcome in ("page", "unchanged", "missing"):
             self._home = origin_of(fetch.url)
-        return self._frontier.absorb(fetch, result.page)
+        return self._frontier.absorb(fetch, page)

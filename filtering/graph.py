@@ -15,6 +15,8 @@ Pairs = tuple[Indices, Indices]
 
 NO_LEVEL = -128
 DEEPEST = 127
+# A page that more pages link to is part of a menu, or a glossary.
+MUCH_LINKED = 20
 _ENTRY_STEMS = ("index", "home", "homepage", "welcome", "main", "top", "default")
 _EDGES_AT_ONCE = 2**20
 

@@ -48,7 +48,7 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def bits(self) -> int:
-        return reduce(or_, self.line_bits, self.other_bits)
+        return reduce(or_, set(self.line_bits), self.other_bits)
 
     @property
     def version(self) -> str:

@@ -34,9 +34,9 @@ _IS_ELEMENT = attrgetter("is_element_node")
 _ROBOTS_NAMES = ("robots", "homepager")
 
 
-def parse_page(url: str, body: bytes, matcher: Matcher, robots_header: str = "") -> Page:
+def parse_page(url: str, body: bytes | str, matcher: Matcher, robots_header: str = "") -> Page:
     """`url` must be normalised. Raises PageLimitError for a page past a limit."""
-    html = _MARKER.sub("", decode(body))
+    html = _MARKER.sub("", body if isinstance(body, str) else decode(body))
     _check_nesting(html)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     root = tree.root

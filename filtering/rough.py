@@ -2,17 +2,16 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
 from itertools import compress
-from operator import or_
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from homepager.filtering.page import Page
-from homepager.filtering.pgm import parse_pgms, propagate
+from homepager.filtering.pgm import Bits, parse_pgms, propagate
 from homepager.filtering.site import Site
 from homepager.filtering.urls import target_of
 from homepager.settings.profile import Profile
@@ -63,17 +62,22 @@ class RoughScores:
     passed: NDArray[np.bool_]
 
 
-def rough_scores(site: Site, rough: RoughFilter, profile: Profile) -> RoughScores:
+def rough_scores(
+    site: Site, rough: RoughFilter, profile: Profile, recorded: Mapping[str, int] = {}
+) -> RoughScores:
+    """Propagates the bit-vectors: those `recorded` by URL, and for other pages their own."""
     if rough.weights:
         weights = np.array(rough.weights, dtype=np.float32)
-        scores = (evidence(site, rough.pgm, profile) * weights).sum(axis=1)
+        scores = (evidence(site, rough.pgm, profile, recorded) * weights).sum(axis=1)
     else:
-        scores = bit_counts(site, rough.pgm, profile)
+        scores = bit_counts(site, rough.pgm, profile, recorded)
     return RoughScores(scores, scores >= rough.threshold)
 
 
-def bit_counts(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
-    own = np.array([page.bits for page in site.pages], dtype=np.uint32)
+def bit_counts(
+    site: Site, pgm: str, profile: Profile, recorded: Mapping[str, int] = {}
+) -> NDArray[np.float32]:
+    own = _bit_vectors(site, recorded)
     merged = propagate(site.graph, own, parse_pgms(pgm), profile.organisation_bits)
     return np.bitwise_count(merged).astype(np.float32)
 
@@ -84,12 +88,15 @@ def site_wide_lines(site: Site) -> frozenset[str]:
     return frozenset(line for line, count in site.line_counts.items() if count >= least)
 
 
-def evidence(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
+def evidence(
+    site: Site, pgm: str, profile: Profile, recorded: Mapping[str, int] = {}
+) -> NDArray[np.float32]:
     """A row for each page: the lists' bits in each of PLACES, then STRUCTURE."""
     # In this order, what counting lines took is free again before the graph is built.
     site_wide, graph = site_wide_lines(site), site.graph
     found = np.array([_keywords(page, site_wide) for page in site.pages], dtype=np.uint32)
-    text, short, title, anywhere = found.reshape(-1, 4).T
+    anywhere = _bit_vectors(site, recorded)
+    text, short, title = found.reshape(-1, 3).T & anywhere
     group = propagate(graph, text | title, parse_pgms(pgm), profile.organisation_bits)
     places = np.stack([text, short, title, group, anywhere], axis=1)
     bits = places[:, :, None] >> np.arange(len(profile.lists), dtype=np.uint32) & 1
@@ -109,7 +116,13 @@ def evidence(site: Site, pgm: str, profile: Profile) -> NDArray[np.float32]:
     return np.column_stack([np.asarray(column, dtype=np.float32) for column in columns])
 
 
-def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int, int]:
+def _bit_vectors(site: Site, recorded: Mapping[str, int]) -> Bits:
+    found = [recorded.get(page.url, page.bits) for page in site.pages]
+    return np.array(found, dtype=np.uint32)
+
+
+def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
+    """Which of the page's bits stand in its own text, in a short line of that, and in its title."""
     text = short = 0
     in_menu = set(page.menu_lines)
     for line, bits in compress(zip(page.lines, page.line_bits, strict=True), page.line_bits):
@@ -117,7 +130,7 @@ def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int, int
             text |= bits
             if len(line) <= _SHORT_LINE:
                 short |= bits
-    return text, short, page.other_bits, reduce(or_, set(page.line_bits), page.other_bits)
+    return text, short, page.other_bits
 
 
 def _clues(page: Page, site_wide: frozenset[str]) -> list[float]:

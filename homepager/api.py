@@ -1,7 +1,7 @@
-"""The Python API: reads a collection, also while a crawl writes to it."""
+"""The Python API: reads a collection, also during a crawl, or classifies pages without one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -11,7 +11,7 @@ from homepager.console.status import status_data
 from homepager.errors import HomepagerError
 from homepager.settings.options import load_options
 
-__all__ = ["Collection", "Event", "HomepagerError", "Row"]
+__all__ = ["Collection", "Event", "HomepagerError", "Row", "classify_pages"]
 
 _VERDICTS = ("positive", "uncertain", "negative", "all")
 
@@ -54,6 +54,16 @@ class Collection:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def classify_pages(pages: Iterable[tuple[str, str | bytes]]) -> list[Row]:
+    """The rows that a collection of these (url, html) pairs would have, in the order given.
+
+    The shipped model decides. It reads a page beside its neighbours, so give whole sites.
+    """
+    from homepager.worker.in_memory import classify_in_memory
+
+    return classify_in_memory(pages)
 
 
 def _checked(verdict: str) -> str:

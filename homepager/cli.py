@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from homepager.commands import audit, crawl, explain, export, forget, ingest, review, status, train
-from homepager.console.output import say
+from homepager.console.output import log, log_to_console
 from homepager.errors import HomepagerError
 from homepager.settings.memory import collect_garbage_seldom
 
@@ -42,14 +42,15 @@ def _common(
 
 def main() -> None:
     collect_garbage_seldom()
+    log_to_console()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="homepager")
     except HomepagerError as error:
-        say(str(error), level="error")
+        log.error(str(error))
         sys.exit(2)
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        say(f"{where}{error.strerror or error}.", level="error")
+        log.error(f"{where}{error.strerror or error}.")
         sys.exit(2)

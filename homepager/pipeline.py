@@ -1,48 +1,56 @@
-"""The site function: from a site's fetches to its rows. Every command that classifies calls it."""
+"""A site's journey: from what was fetched, by bit-vectors and verdicts, to its stored rows.
 
-import hashlib
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+`process_site` is the whole method, for every command. `store_visit` brings a crawled site to it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import msgspec
-import numpy as np
+from sqlalchemy import Connection
 
 from homepager.classify.model import Model
 from homepager.classify.verdicts import classify_site
-from homepager.collection.fetches.freshness import Known, without_page
-from homepager.collection.pages.sites import Classified, PageRow, Snapshot
+from homepager.collection.fetches.freshness import Known, doubt_stand_ins, revise
+from homepager.collection.fetches.schedule import add_leads
+from homepager.collection.pages.page_rows import Classified, page_rows
+from homepager.collection.pages.sites import (
+    Snapshot,
+    add_done_sites,
+    counts_of,
+    end_visit,
+    read_snapshot,
+    store_site,
+)
+from homepager.collection.summary import SiteCounts
 from homepager.crawler.archive.segments import Segments
-from homepager.crawler.candidates import unpack_candidates
-from homepager.errors import PageLimitError
+from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError
+from homepager.crawler.state.journal import read_bit_vectors, read_journal
 from homepager.filtering.decision import Decision
-from homepager.filtering.graph import tally
-from homepager.filtering.matcher import Matcher, matcher_for
+from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.rough import rough_scores
-from homepager.filtering.site import Site, build_site
-from homepager.filtering.urls import address_of
+from homepager.filtering.site import Site
+from homepager.filtering.urls import address_of, key_of
 from homepager.records.documents import partition
-from homepager.records.documents.links import MUCH_LINKED
 from homepager.records.person import Person, describe, same_person
-from homepager.settings.profile import Profile
-
-# Pages with less text, such as "Under construction", are alike without being copies.
-_LEAST_TEXT_OF_A_COPY = 200
-# A judged page that keeps less of its words than this is looked at again.
-_LEAST_WORDS_KEPT = 0.5
-_DIGIT = re.compile(r"\d")
-_WORD = re.compile(r"[a-z]+|[^\W\d]{1,4}")
+from homepager.settings.memory import give_memory_back
+from homepager.stored_sites import assemble_site, outdated_judgments
+from homepager.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class SiteResult:
+    snapshot: Snapshot
     # The rows of `fetches` that have changed.
     revised: list[Known]
     # None if the site's rows stay as they are.
     classified: Classified | None
+
+    def store(self, connection: Connection) -> bool:
+        """False, with nothing stored, if the site has been written since its snapshot."""
+        return store_site(connection, self.snapshot, self.revised, self.classified, names_agree)
 
 
 def process_site(
@@ -51,62 +59,93 @@ def process_site(
     segments: Segments,
     revised: Iterable[Known] = (),
     fresh: Iterable[Page] = (),
-    candidates: bytes = b"",
+    bit_vectors: Mapping[str, int] = {},
 ) -> SiteResult:
-    """`fresh` pages are parsed already, and `candidates` filtered. Both only save time."""
+    """`fresh` pages were parsed and matched as they arrived. The others are read from the WARCs."""
     before = {known.address: known for known in snapshot.known}
     known = before | {each.address: each for each in revised}
     classified = None
     if snapshot.model != model.fingerprint or _content(known) != _content(before):
         site = assemble_site(snapshot.name, known, model.profile, segments, fresh)
-        rough = unpack_candidates(candidates, site, model.fingerprint)
-        decisions = classify_site(
-            model, site, rough or rough_scores(site, model.rough, model.profile)
-        )
+        # The page group models propagate the bits here, and nowhere else.
+        candidates = rough_scores(site, model.rough, model.profile, bit_vectors)
+        decisions = classify_site(model, site, candidates)
         final = _with_judgments(decisions, site, snapshot)
         entries = partition(site, final)
         people = _describe_people(site, entries, decisions, final)
         classified = Classified(
             model.fingerprint,
-            list(_rows(site, known, decisions, final, entries, people)),
+            list(page_rows(site, known, decisions, final, entries, people)),
             sum(page.needs_script for page in site.pages),
-            frozenset(_outdated(site, snapshot, segments, matcher_for(model.profile))),
+            frozenset(outdated_judgments(site, snapshot, segments, matcher_for(model.profile))),
         )
-    return SiteResult([k for k in known.values() if k != before.get(k.address)], classified)
+    changed = [each for each in known.values() if each != before.get(each.address)]
+    return SiteResult(snapshot, changed, classified)
 
 
-def assemble_site(
-    name: str,
-    known: dict[str, Known],
-    profile: Profile,
-    segments: Segments,
-    fresh: Iterable[Page] = (),
-) -> Site:
-    """Parses the stored pages that are not among `fresh`, and notes in `known` what that shows."""
-    matcher = matcher_for(profile)
-
-    def pages() -> Iterator[Page]:
-        places = {address: stored for address, k in known.items() if (stored := k.stored)}
-        for page in fresh:
-            address = address_of(page.url)
-            if address in places and known[address].text_hash == page.version:
-                del places[address]
-                yield page
-        for capture in segments.captures(places.values()):
-            address = address_of(capture.url)
-            try:
-                page = capture.parse(matcher)
-            except PageLimitError as error:
-                known[address] = without_page(known[address], "skipped", str(error))
-            else:
-                known[address] = msgspec.structs.replace(known[address], text_hash=page.version)
-                yield page
-
-    return build_site(name, pages(), {k.url: k.location for k in known.values() if k.location})
+def store_visit(
+    workspace: Workspace,
+    state: CrawlState,
+    claim: Claim,
+    follow_out: Callable[[Connection, str], list[str]],
+) -> SiteCounts:
+    """Takes a finished visit from the crawl state to the collection. Twice changes nothing."""
+    site = claim.site
+    if claim.is_by_spider:
+        with workspace.database.writing() as connection:
+            add_done_sites(connection, [site])
+    while True:
+        model = workspace.model()
+        # Before the journal: if that has gone to another worker, this snapshot is refused.
+        with workspace.database.reading() as connection:
+            snapshot = read_snapshot(connection, site)
+        known, leads, outdated = _read_visit(state, claim, snapshot, workspace.segments, model)
+        entries = read_journal(state.journal(claim.visit))
+        fresh = (page for e in entries if e.model == model.fingerprint and (page := e.page))
+        bits = {} if outdated else read_bit_vectors(state, claim.visit)
+        result = process_site(snapshot, model, workspace.segments, known, fresh, bits)
+        give_memory_back(len(known))
+        if state.renew([claim]):
+            raise LostClaimError
+        with workspace.database.writing() as connection:
+            if not result.store(connection):
+                continue
+            new_sites = add_leads(connection, leads)
+            if not claim.is_by_spider:
+                new_sites += [] if snapshot.rationed else follow_out(connection, site)
+                end_visit(connection, site)
+            counts = counts_of(connection, site)
+        state.submit(new_sites)
+        state.done(claim)
+        return counts
 
 
 def names_agree(a: Mapping[str, Any], b: Mapping[str, Any]) -> bool | None:
     return same_person(msgspec.convert(a, Person), msgspec.convert(b, Person))
+
+
+def _read_visit(
+    state: CrawlState, claim: Claim, snapshot: Snapshot, segments: Segments, model: Model
+) -> tuple[list[Known], list[str], bool]:
+    """The revised fetches, the links to other sites, and whether another model matched any page."""
+    known = {each.address: each for each in snapshot.known}
+    fetches, leads, models, tainted = [], set[str](), set(), set()
+    for entry in read_journal(state.journal(claim.visit)):
+        leads.update(entry.leads)
+        if entry.fetch:
+            fetches.append(entry.fetch)
+            models.add(entry.model)
+    for fetch in doubt_stand_ins(known, fetches):
+        before = known.get(address_of(fetch.url)) or Known.of(fetch.url)
+        if before.key in snapshot.forgotten:
+            # It was forgotten while its site was being crawled.
+            tainted.update([fetch.stored.segment] if fetch.stored else [])
+        # Two visits by spiders can reach the classifiers in either order.
+        elif not (claim.is_by_spider and fetch.at < (before.checked_at or 0)):
+            known[before.address] = revise(before, fetch)
+    for name in tainted:
+        segments.erase(name, lambda url: key_of(url) in snapshot.forgotten)
+    return list(known.values()), sorted(leads), models != {model.fingerprint}
 
 
 def _content(known: Mapping[str, Known]) -> set[tuple[Any, ...]]:
@@ -135,76 +174,3 @@ def _describe_people(
         if entry in documents:
             documents[entry].append(number)
     return {entry: describe(site, entry, members) for entry, members in documents.items()}
-
-
-def _rows(
-    site: Site,
-    known: Mapping[str, Known],
-    decisions: Sequence[Decision],
-    final: Sequence[Decision],
-    entries: Sequence[int],
-    people: Mapping[int, Person],
-) -> Iterator[PageRow]:
-    graph = site.graph
-    is_homepage = np.array([each.verdict != "negative" for each in final], dtype=np.bool_)
-    # A homepage in the site's menu does not make every page a list of people.
-    is_listed = is_homepage & (graph.in_degree <= MUCH_LINKED)
-    linked = tally(graph.sources[is_listed[graph.targets]], graph.size).tolist()
-    for n, (page, decision) in enumerate(zip(site.pages, decisions, strict=True)):
-        fetched = known[address_of(page.url)]
-        yield PageRow(
-            key=site.keys[n],
-            url=page.url,
-            spellings=site.aliases[n] or None,
-            title=page.title,
-            language=page.language,
-            segment=fetched.segment,
-            start=fetched.start,
-            length=fetched.length,
-            fetched_at=fetched.fetched_at,
-            text_hash=page.text_hash,
-            template=_template(page.layout),
-            noindex=page.noindex,
-            model_verdict=decision.verdict,
-            model_decider=decision.decided_by,
-            probability=decision.probability,
-            rank=decision.rank,
-            rough_score=decision.rough_score,
-            homepages_linked=linked[n],
-            copy_hash=_copy_hash(page),
-            entry_key=site.keys[entries[n]] if entries[n] != n else None,
-            person=msgspec.to_builtins(people[n]) if n in people else None,
-        )
-
-
-@lru_cache(maxsize=1024)
-def _template(layout: tuple[str, ...]) -> str:
-    """Names with digits, such as `page-id-12`, are the page's own."""
-    names = " ".join([name for name in layout if not _DIGIT.search(name)])
-    return _digest(names, 6) if names else ""
-
-
-def _copy_hash(page: Page) -> str | None:
-    if page.text_length < _LEAST_TEXT_OF_A_COPY or page.needs_script:
-        return None
-    # The heading may stand in a menu, which the text's hash leaves out.
-    return _digest(f"{page.text_hash}{page.headings[:1]}", 12)
-
-
-def _digest(text: str, size: int) -> str:
-    return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
-
-
-def _outdated(
-    site: Site, snapshot: Snapshot, segments: Segments, matcher: Matcher
-) -> Iterator[int]:
-    def words(page: Page) -> set[str]:
-        most = max(2, len(site.pages) // 2)
-        own = {line for line in page.lines if site.line_counts[line] <= most}
-        return set(_WORD.findall(" ".join([page.title, *own - set(page.menu_lines)]).lower()))
-
-    for key, page in zip(site.keys, site.pages, strict=True):
-        if (judged := snapshot.judged.get(key)) and judged.text_hash != page.text_hash:
-            then, now = words(segments.capture(judged.stored).parse(matcher)), words(page)
-            if len(then & now) < _LEAST_WORDS_KEPT * min(len(then), len(now)) or not now:
-                yield judged.id

@@ -1,17 +1,61 @@
-"""The collection's sites as the classifier sees them, with people's judgments."""
+"""Builds a site from its stored pages, and sets people's judgments beside them."""
 
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import msgspec
+
 from homepager.collection import FILE_NAME
+from homepager.collection.fetches.freshness import Known, without_page
 from homepager.collection.judgments.history import judged_site_names
 from homepager.collection.pages.sites import Snapshot, read_snapshot
-from homepager.filtering.site import Site
-from homepager.pipeline import assemble_site
+from homepager.crawler.archive.segments import Segments
+from homepager.errors import PageLimitError
+from homepager.filtering.matcher import Matcher, matcher_for
+from homepager.filtering.page import Page
+from homepager.filtering.site import Site, build_site
+from homepager.filtering.urls import address_of
 from homepager.settings.options import Options
 from homepager.settings.profile import Profile
 from homepager.workspace import Workspace
 
 JudgedSite = tuple[Site, dict[int, bool]]
+
+
+# A judged page that keeps less of its words than this is looked at again.
+_LEAST_WORDS_KEPT = 0.5
+_WORD = re.compile(r"[a-z]+|[^\W\d]{1,4}")
+
+
+def assemble_site(
+    name: str,
+    known: dict[str, Known],
+    profile: Profile,
+    segments: Segments,
+    fresh: Iterable[Page] = (),
+) -> Site:
+    """Parses the stored pages that are not among `fresh`, and notes in `known` what that shows."""
+    matcher = matcher_for(profile)
+
+    def pages() -> Iterator[Page]:
+        places = {address: stored for address, k in known.items() if (stored := k.stored)}
+        for page in fresh:
+            address = address_of(page.url)
+            if address in places and known[address].text_hash == page.version:
+                del places[address]
+                yield page
+        for capture in segments.captures(places.values()):
+            address = address_of(capture.url)
+            try:
+                page = capture.parse(matcher)
+            except PageLimitError as error:
+                known[address] = without_page(known[address], "skipped", str(error))
+            else:
+                known[address] = msgspec.structs.replace(known[address], text_hash=page.version)
+                yield page
+
+    return build_site(name, pages(), {k.url: k.location for k in known.values() if k.location})
 
 
 def load_site(workspace: Workspace, name: str) -> Site:
@@ -44,3 +88,20 @@ def _load(workspace: Workspace, name: str, profile: Profile) -> tuple[Site, Snap
         snapshot = read_snapshot(connection, name)
     known = {each.address: each for each in snapshot.known}
     return assemble_site(name, known, profile, workspace.segments), snapshot
+
+
+def outdated_judgments(
+    site: Site, snapshot: Snapshot, segments: Segments, matcher: Matcher
+) -> Iterator[int]:
+    """The ids of those whose page has changed greatly since."""
+
+    def words(page: Page) -> set[str]:
+        most = max(2, len(site.pages) // 2)
+        own = {line for line in page.lines if site.line_counts[line] <= most}
+        return set(_WORD.findall(" ".join([page.title, *own - set(page.menu_lines)]).lower()))
+
+    for key, page in zip(site.keys, site.pages, strict=True):
+        if (judged := snapshot.judged.get(key)) and judged.text_hash != page.text_hash:
+            then, now = words(segments.capture(judged.stored).parse(matcher)), words(page)
+            if len(then & now) < _LEAST_WORDS_KEPT * min(len(then), len(now)) or not now:
+                yield judged.id

@@ -2,8 +2,9 @@
 
 import fcntl
 import secrets
+import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -13,6 +14,8 @@ import msgspec
 from homepager.collection.database import Database
 from homepager.collection.properties import read_model, read_property, write_model, write_property
 from homepager.collection.summary import count_stale
+from homepager.crawler.state.contract import CrawlState
+from homepager.crawler.state.sqlite import STATE_FILE, SqliteState
 from homepager.errors import HomepagerError
 from homepager.settings.options import Options
 from homepager.settings.profile import load_profile
@@ -87,6 +90,30 @@ class Workspace:
                 quality = {"target": model.target, "estimated": model.estimate}
                 write_property(connection, "estimate", msgspec.json.encode(quality).decode())
         self._model = model
+
+    def adopt_requested_model(self) -> None:
+        """For a crawl, which must not change the model under other workers."""
+        model = self.requested_model()
+        if self.options.redis and model.fingerprint != self.model().fingerprint:
+            with closing(self.open_state("submitter")) as state:
+                if any(state.backlog().values()):
+                    raise HomepagerError(
+                        "A shared crawl is under way with a different model or profile: let it "
+                        "finish, or change the model with `homepager reclassify`."
+                    )
+        self.adopt(model)
+
+    def open_state(self, consumer: str) -> CrawlState:
+        if self.options.redis:
+            from homepager.crawler.state.redis import RedisState
+
+            return RedisState(self.options.redis, self.id, consumer, self.options.lease)
+        return SqliteState(self.directory / STATE_FILE, consumer, self.options.lease)
+
+    @property
+    def worker_name(self) -> str:
+        """For the holder of a lock in the folder, which need not wait out a killed run's leases."""
+        return f"{socket.gethostname()}-{self.directory.stat().st_ino}"
 
     def has_stale_sites(self) -> bool:
         with self.database.reading() as connection:

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -48,28 +48,42 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     warc: str | None = None
     cluster: str | None = None
     lease: Annotated[float, Meta(ge=1, le=3600)] = 30.0
+    # Scrapy's settings, by name.
+    scrapy: dict[str, Any] = {}
 
     def for_site(self, remembered: Mapping[str, Any]) -> SiteOptions:
         return SiteOptions(**{**remembered, **self.site})
 
 
-def load_options(directory: Path, **flags: Any) -> Options:
+NAMES = {*Options.__struct_fields__, *SiteOptions.__struct_fields__} - {"site"}
+
+
+def load_options(directory: Path, scrapy: Sequence[str] | None = None, **flags: Any) -> Options:
     """Options for the collection in `directory`. A flag that is None was not given."""
-    names = {*Options.__struct_fields__, *SiteOptions.__struct_fields__} - {"site"}
-    variables = {n: value for n in names if (value := os.environ.get(f"HOMEPAGER_{n.upper()}"))}
+    variables = {
+        n: value for n in NAMES - {"scrapy"} if (value := os.environ.get(f"HOMEPAGER_{n.upper()}"))
+    }
     given = {name: value for name, value in flags.items() if value is not None}
     config = directory / "homepager.toml"
     sources = {str(config): _read_config(config), "HOMEPAGER_*": variables, "the options": given}
     merged: dict[str, Any] = {}
     for origin, values in sources.items():
-        if unknown := sorted(values.keys() - names):
+        if unknown := sorted(values.keys() - NAMES):
             raise HomepagerError(f"There is no option '{unknown[0]}', named in {origin}.")
         merged |= {k: os.fspath(v) if isinstance(v, Path) else v for k, v in values.items()}
         try:
             options = _convert(merged)
         except msgspec.ValidationError as error:
             raise HomepagerError(f"Bad value in {origin}: {_plain(error)}.") from None
-    return options
+    typed = dict(map(_scrapy_setting, scrapy or ()))
+    return msgspec.structs.replace(options, scrapy=options.scrapy | typed)
+
+
+def _scrapy_setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise HomepagerError("--scrapy takes NAME=VALUE, such as HTTPCACHE_ENABLED=1.")
+    return name, value
 
 
 def _convert(values: dict[str, Any]) -> Options:

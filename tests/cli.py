@@ -1,31 +1,48 @@
 """Runs `homepager` as a user does."""
 
+import io
 import json
+import logging
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
-from pathlib import Path
+from unittest.mock import patch
 
 import psutil
+import pytest
 
 from homepager import Collection
+from homepager.cli import main
 
 COMMAND = [sys.executable, "-P", "-m", "homepager"]
 
 
 def environment(**variables):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("HOMEPAGER_")}
-    # No test needs the public certificates, which each crawl would load twice.
-    own = {"PYTHONPATH": str(Path(__file__).parent / "guard"), "SSL_CERT_FILE": os.devnull}
-    return inherited | own | variables
+    return dict(os.environ) | variables
 
 
-def run(*arguments, env=None, **options):
-    options = {"text": True, "timeout": 240} | options
-    command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, env=environment(**env or {}), **options)
+def run(*arguments, own_process=False, cwd=None, text=True, **options):
+    """In this process, which is quicker, unless the test is about the process or its variables."""
+    arguments = list(map(str, arguments))
+    if own_process or options:
+        options |= {"env": environment(**options.get("env", {})), "cwd": cwd, "text": text}
+        return subprocess.run([*COMMAND, *arguments], capture_output=True, timeout=240, **options)
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    with (
+        chdir(cwd or "."),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        patch.dict(os.environ),
+        patch.object(sys, "argv", ["homepager", *arguments]),
+        patch.object(logging.getLogger(), "handlers", []),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    printed = (each.buffer.getvalue() for each in (out, err))
+    streams = (each.decode() if text else each for each in printed)
+    return subprocess.CompletedProcess(arguments, ended.value.code or 0, *streams)
 
 
 def succeed(*arguments, **options):
@@ -66,9 +83,9 @@ def children_of(process):
 class Crawl:
     """A finished crawl of loopback sites, with what it collected."""
 
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, **options):
         self.folder = folder
-        self.log = succeed("crawl", "-d", folder, *arguments).stderr
+        self.log = succeed("crawl", "-d", folder, *arguments, **options).stderr
         with Collection(folder) as collection:
             self.rows = {row.url: row for row in collection.rows("all")}
             self.status = collection.status()

@@ -1,12 +1,39 @@
+import multiprocessing
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
+from homepager import processes
 from tests import cli
+from tests.guard import sitecustomize
 from tests.services import Postgres, Redis
 from tests.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+for name in list(os.environ):
+    if name.startswith("HOMEPAGER_") or name.lower().endswith("_proxy"):
+        del os.environ[name]
+os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
+# No test needs the public certificates, which each crawl would load twice.
+os.environ["SSL_CERT_FILE"] = os.devnull
+
+# For commands that run in this process. Those with one of their own start theirs as users' do.
+processes.START_METHOD = "forkserver"
+multiprocessing.set_forkserver_preload(
+    [
+        "homepager.worker.classifier",
+        "homepager.worker.reclassify",
+        "sqlalchemy.dialects.postgresql.psycopg",
+        "psycopg",
+        "fsspec",
+        "fugashi",
+        "pytest",
+    ]
+)
 
 
 @pytest.fixture

@@ -158,6 +158,22 @@ class Postgres(Server):
         return True
 
 
+class Proxy(Server):
+    """Tinyproxy, a forward proxy that asks for a password."""
+
+    def __init__(self, *more_lines):
+        program = require(shutil.which("tinyproxy"), "apt-get install tinyproxy-bin")
+        super().__init__()
+        lines = [f"Port {self.port}", "Listen 127.0.0.1", "BasicAuth tester s3cret", *more_lines]
+        (self.folder / "conf").write_text("\n".join([*lines, "LogLevel Connect", ""]))
+        self.command = [program, "-d", "-c", "conf"]
+        self.url = f"http://tester:s3cret@127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+
 class ObjectStore(Server):
     """SeaweedFS, as an S3 server."""
 

@@ -35,7 +35,7 @@ def redirect(location, status=301):
 
 def linking(*targets, text="Links"):
     def label(target):
-        person = re.fullmatch(r"/(?:people|faculty)/(\w+)\.html", target)
+        person = re.fullmatch(r"/people/([a-z]+)\w*\.html", target)
         return f"Miriam {person[1].title()}" if person else "link"
 
     anchors = "".join(f'<li><a href="{target}">{label(target)}</a>' for target in targets)
@@ -48,16 +48,14 @@ def word(number):
 
 
 def profile(number=0, more=""):
-    """A researcher's homepage, different for each number."""
-    # Beyond any retrained model's doubt. A line that every page repeats would not count.
-    more = (
-        "<p>I am a professor, and my research interests include the Oakhollow method. "
-        "I received my PhD for it. <a HREF=/oakhollow-cv.pdf>My CV</a> "
-        f"<a HREF=mailto:oakhollow@larkfield.example>Email me</a>{more}"
+    """A profile as the demo has them, of another person for each number, without its links."""
+    position = ("Professor", "Associate Professor", "Senior Lecturer")[number % 3]
+    field = f"{word(f'field {number}')} systems"
+    person = english.Researcher(
+        f"Miriam {word(number).title()}", position, field, 1990 + number % 30
     )
-    page = english.pages()["/people/oakhollow.html"].replace("</main>", f"{more}</main>")
-    page = page.replace("Oakhollow", word(number).title()).replace("oakhollow", word(number))
-    return page[: page.index("<nav>")] + page[page.index("<main>") :].replace("href=", "id=")
+    (page,) = english.profile(person).values()
+    return re.sub(r"<nav>.*</nav>| href=\S+?(?=>)", "", page).replace("</main>", f"{more}</main>")
 
 
 def department(people, first=0):

@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
-from homepager.crawler.archive.capture import Capture, describe_page, to_record
+from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.reader import Skipped, read_archive
+from homepager.crawler.archive.records import to_record
 from homepager.crawler.archive.segments import Segments, segment_name
 from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.fetch import Fetch, Stored

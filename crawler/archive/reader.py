@@ -11,13 +11,13 @@ import fsspec
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from isal import igzip_lib
 
-from homepager.crawler.archive.capture import Capture
+from homepager.crawler.archive.capture import TOO_LARGE, Capture
 from homepager.errors import HomepagerError
 from homepager.filtering.urls import PAGE_SUFFIXES, normalise
 from homepager.settings import limits
 
 WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst")
-TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"
+
 
 _PAGE_RECORDS = (WarcRecordType.response, WarcRecordType.resource)
 

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
-from homepager.crawler.archive.capture import Capture, blank_record, from_record, split_records
+from homepager.crawler.archive.capture import Capture
+from homepager.crawler.archive.records import blank_record, from_record, split_records
 from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.fetch import Stored
 

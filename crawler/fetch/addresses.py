@@ -5,6 +5,7 @@ import socket
 from collections.abc import Collection
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Literal
+from urllib.request import getproxies, proxy_bypass
 
 from aiohttp.abc import AbstractResolver, ResolveResult
 
@@ -54,6 +55,14 @@ async def look_up(host: str) -> list[str]:
     return list(dict.fromkeys(str(each[4][0]) for each in found))
 
 
+def proxy_for(origin: str) -> str | None:
+    """As `http_proxy`, `https_proxy` and `no_proxy` say."""
+    scheme, _, authority = origin.partition("://")
+    if not (proxy := getproxies().get(scheme)) or proxy_bypass(authority):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
 class CheckedAddresses(AbstractResolver):
     """Answers only with addresses that were checked, so a second DNS answer changes nothing."""
 
@@ -63,6 +72,10 @@ class CheckedAddresses(AbstractResolver):
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
+        # Every request's host has been checked, so any other name is a proxy's.
+        checked = self.addresses.get(host.rstrip("."))
+        if not (addresses := await look_up(host) if checked is None else checked):
+            raise socket.gaierror(socket.EAI_NONAME, host)
         return [
             ResolveResult(
                 hostname=host,
@@ -72,7 +85,7 @@ class CheckedAddresses(AbstractResolver):
                 proto=0,
                 flags=socket.AI_NUMERICHOST,
             )
-            for address in self.addresses[host.rstrip(".")]
+            for address in addresses
         ]
 
     async def close(self) -> None:

@@ -1,47 +1,37 @@
 """From one link to what became of it."""
 
 import time
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from homepager.crawler.archive.capture import Capture, describe_page
+from homepager.crawler.archive.capture import Capture, describe_other, describe_page
+from homepager.crawler.fetch.addresses import proxy_for
 from homepager.crawler.fetch.handler import NoAnswerError
-from homepager.crawler.fetch.host_client import HostClient, Reply
+from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.robots import Robots
 from homepager.crawler.frontier.queue import QueuedLink
-from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Previous, VisitPlan
-from homepager.errors import PageLimitError
-from homepager.filtering.fetch import NOT_HTML, ROBOTS_FORBIDS, Fetch, Outcome
-from homepager.filtering.page import Page
+from homepager.filtering.fetch import ROBOTS_FORBIDS, Fetch, Outcome
 from homepager.filtering.urls import address_of, origin_of, site_of, target_of
 from homepager.settings import limits
 
 REDIRECT_LOOP = "redirect loop"
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    fetch: Fetch
-    page: Page | None = None
-    # Set if the page is to be stored.
-    capture: Capture | None = None
-
-
-def without_page(url: str, outcome: Outcome, reason: str) -> Result:
-    return Result(Fetch(url, outcome, time.time(), reason))
+def without_page(url: str, outcome: Outcome, reason: str) -> Fetch:
+    return Fetch(url, outcome, time.time(), reason)
 
 
 class Fetcher:
-    def __init__(self, plan: VisitPlan, client: HostClient, robots: Robots, parser: Parser) -> None:
-        self._plan, self._client, self._robots, self._parser = plan, client, robots, parser
+    def __init__(self, plan: VisitPlan, client: HostClient, robots: Robots) -> None:
+        self._plan, self._client, self._robots = plan, client, robots
         self._is_bare = any(seed.bare and site_of(seed.url) == plan.site for seed in plan.seeds)
 
-    async def fetch(self, link: QueuedLink) -> Result:
+    async def fetch(self, link: QueuedLink) -> Capture | Fetch:
+        """The page, or why there is none to read. Raises PageLimitError for one too large."""
         url, address = await self._reachable_spelling(link.url), address_of(link.url)
         if address_of(url) != address:
-            return Result(Fetch(link.url, "redirect", time.time(), location=url))
+            return Fetch(link.url, "redirect", time.time(), location=url)
         previous = self._plan.known.get(address)
         # A redirect to another spelling of the address, such as https, is followed at once.
         for _ in range(link.hops, limits.REDIRECTS + 1):
@@ -51,13 +41,13 @@ class Fetcher:
             if not rules.allow(url):
                 return without_page(url, "skipped", ROBOTS_FORBIDS)
             try:
-                reply = await self._client.get(url, _conditions(previous))
+                capture = await self._client.get(url, _conditions(previous))
             except NoAnswerError as error:
                 return without_page(url, "failed", str(error))
-            if not (location := reply.capture.location):
-                return await self._read(reply, previous)
-            if address_of(location) != address:
-                return Result(Fetch(url, "redirect", time.time(), location=location))
+            if capture.status == 304 and previous:
+                return replace(describe_page(capture), outcome="unchanged")
+            if not (location := capture.location) or address_of(location) != address:
+                return describe_other(capture) or capture
             if location == url:
                 break
             url = location
@@ -70,7 +60,8 @@ class Fetcher:
             hosts = [site] if site[-1].isdigit() or site[-1] == "]" else [site, f"www.{site}"]
             for origin in [given, *(f"{s}://{host}" for host in hosts for s in ("https", "http"))]:
                 failure = (await robots.rules(origin, attempts=1)).failure
-                if not failure or failure.startswith("robots.txt"):
+                # A proxy answers with an error of its own for a host that is not there.
+                if not failure or (failure.startswith("robots.txt") and not proxy_for(origin)):
                     return origin + target_of(url)
             # Plain http says more about a dead host than a failed TLS handshake does.
             return f"http://{given.partition('//')[2]}{target_of(url)}"
@@ -78,24 +69,6 @@ class Fetcher:
         if failure and not failure.startswith("robots.txt") and robots.working_origins:
             return robots.working_origins[0] + target_of(url)
         return url
-
-    async def _read(self, reply: Reply, previous: Previous | None) -> Result:
-        capture, url = reply.capture, reply.capture.url
-        if capture.status == 304 and previous:
-            return Result(replace(describe_page(capture), outcome="unchanged"))
-        if capture.status not in (200, 203):
-            outcome: Outcome = "missing" if capture.status in (404, 410) else "failed"
-            return without_page(url, outcome, f"HTTP {capture.status}")
-        if reply.cut_off or not capture.is_html:
-            return without_page(url, "skipped", reply.cut_off or NOT_HTML)
-        try:
-            page = await self._parser.parse(capture)
-        except PageLimitError as error:
-            return without_page(url, "skipped", str(error))
-        fetch = describe_page(capture, page.version)
-        if previous and previous.text_hash == page.version:
-            return Result(replace(fetch, outcome="unchanged"), page)
-        return Result(fetch, page, capture)
 
 
 def _conditions(previous: Previous | None) -> dict[str, str]:

@@ -1,36 +1,28 @@
 """Scrapy's download handler: one request on the site's own connections, within the limits."""
 
 import ssl
+import time
 import warnings
-from collections.abc import Awaitable, Callable
 from functools import cache
+from typing import Any
 
 import aiohttp
 from aiohttp.http_exceptions import ContentEncodingError
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
-from scrapy.http import Response
+from scrapy.exceptions import DownloadFailedError
+from scrapy.http import HtmlResponse, Response, TextResponse
 from yarl import URL
 
-from homepager.crawler.archive.capture import HTML_TYPES
+from homepager.crawler.archive.capture import HTML_TYPES, TOO_LARGE, header_pairs
 from homepager.crawler.fetch.addresses import CheckedAddresses
+from homepager.errors import PageLimitError
 from homepager.settings import limits
 from homepager.settings.options import SiteOptions
-from homepager.settings.scrapy_settings import user_agent
-
-Download = Callable[[Request], Awaitable[Response]]
 
 
-class NoAnswerError(Exception):
+class NoAnswerError(DownloadFailedError):
     """The message is the reason that `status` lists."""
-
-
-class Answer(Response):
-    """Keeps the headers as they came, and why the body was not read to its end."""
-
-    __slots__ = ("cut_off", "fields")
-    fields: tuple[tuple[str, str], ...]
-    cut_off: str
 
 
 def open_session(options: SiteOptions, checked: CheckedAddresses) -> aiohttp.ClientSession:
@@ -42,64 +34,72 @@ def open_session(options: SiteOptions, checked: CheckedAddresses) -> aiohttp.Cli
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=options.timeout, ceil_threshold=float("inf")),
         max_field_size=2**16,
-        headers={
-            "User-Agent": user_agent(options.contact),
-            "Accept": "text/html,application/xhtml+xml,*/*;q=0.5",
-        },
     )
 
 
 class BoundedHandler(BaseDownloadHandler):
-    """`meta` gives the `session`, and `most_bytes` for a body that need not be HTML."""
+    """Raises PageLimitError for a page past a limit. Any other file is cut after `file_bytes`."""
 
     async def download_request(self, request: Request) -> Response:
+        spider: Any = self.crawler.spider
         try:
-            return await _download(request)
+            return await _download(spider.clients[request.meta["homepager_site"]].session, request)
         except TimeoutError:
             raise NoAnswerError("timed out") from None
         except aiohttp.ClientConnectorCertificateError:
             raise NoAnswerError("TLS certificate not trusted (see --allow-old-tls)") from None
         except (aiohttp.ClientSSLError, ssl.SSLError):
             raise NoAnswerError("TLS failed (see --allow-old-tls)") from None
+        except aiohttp.ClientHttpProxyError as error:
+            raise NoAnswerError(f"the proxy answered HTTP {error.status}") from None
         except aiohttp.ClientConnectorError:
-            raise NoAnswerError("cannot connect") from None
+            to_proxy = " to the proxy" if request.meta.get("proxy") else ""
+            raise NoAnswerError(f"cannot connect{to_proxy}") from None
         except (aiohttp.ClientError, ContentEncodingError, OSError, ValueError):
             raise NoAnswerError("broken answer") from None
 
 
-async def _download(request: Request) -> Answer:
-    meta = request.meta
-    session: aiohttp.ClientSession = meta["session"]
-    url, most_bytes = URL(request.url, encoded=True), meta["most_bytes"]
-    conditions = {
-        str(name): str(value) for name, value in request.headers.to_unicode_dict().items()
-    }
-    async with session.get(url, headers=conditions, allow_redirects=False) as reply:
+async def _download(session: aiohttp.ClientSession, request: Request) -> Response:
+    meta, began = request.meta, time.monotonic()
+    headers, file_bytes = dict(header_pairs(request.headers)), meta.get("homepager_file_bytes")
+    # Sent through a tunnel, the proxy's password would reach the site.
+    is_tunnel = request.url.startswith("https:") and "Proxy-Authorization" in headers
+    for_proxy = {"Proxy-Authorization": headers.pop("Proxy-Authorization")} if is_tunnel else None
+    async with session.request(
+        request.method,
+        URL(request.url, encoded=True),
+        headers=headers,
+        data=request.body or None,
+        allow_redirects=False,
+        proxy=meta.get("proxy"),
+        proxy_headers=for_proxy,
+    ) as reply:
+        meta["download_latency"] = time.monotonic() - began
         kind = reply.headers.get("Content-Type", "").strip().lower()
-        is_wanted = 200 <= reply.status < 300 and (
-            most_bytes or not kind or kind.startswith(HTML_TYPES)
-        )
-        body, cut_off = await _read(reply, most_bytes) if is_wanted else (b"", "")
-    answer = Answer(request.url, status=reply.status, body=body)
-    answer.fields = tuple((k.decode("latin-1"), v.decode("latin-1")) for k, v in reply.raw_headers)
-    answer.cut_off = cut_off
-    return answer
+        is_html = kind.startswith(HTML_TYPES)
+        is_wanted = 200 <= reply.status < 300 and (file_bytes or is_html or not kind)
+        body = await _read(reply, file_bytes) if is_wanted else b""
+    # The body is unpacked already.
+    fields = [each for each in reply.raw_headers if each[0].lower() != b"content-encoding"]
+    build = HtmlResponse if is_html else TextResponse
+    return build(request.url, status=reply.status, headers=fields, body=body)
 
 
-async def _read(reply: aiohttp.ClientResponse, most_bytes: int | None) -> tuple[bytes, str]:
-    on_wire = most_bytes or limits.BODY_BYTES
-    unpacked = most_bytes or limits.DECOMPRESSED_BYTES
-    too_large = f"larger than {on_wire // 2**20} MB"
-    if not most_bytes and (reply.content_length or 0) > on_wire:
-        return b"", too_large
+async def _read(reply: aiohttp.ClientResponse, file_bytes: int | None) -> bytes:
+    too_large = PageLimitError(f"larger than {limits.BODY_BYTES // 2**20} MB")
+    if not file_bytes and (reply.content_length or 0) > limits.BODY_BYTES:
+        raise too_large
     body = bytearray()
     async for piece in reply.content.iter_any():
         body += piece
-        if reply.content.total_raw_bytes > on_wire:
-            return bytes(body), too_large
-        if len(body) > unpacked:
-            return bytes(body), f"larger than {unpacked // 2**20} MB when unpacked"
-    return bytes(body), ""
+        if file_bytes:
+            if max(len(body), reply.content.total_raw_bytes) > file_bytes:
+                break
+        elif reply.content.total_raw_bytes > limits.BODY_BYTES:
+            raise too_large
+        elif len(body) > limits.DECOMPRESSED_BYTES:
+            raise PageLimitError(f"{TOO_LARGE} when unpacked")
+    return bytes(body)
 
 
 @cache

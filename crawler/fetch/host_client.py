@@ -1,49 +1,76 @@
-"""A site's way to the network: checked addresses, a polite pace, and a few tries."""
+"""A site's requests to Scrapy's engine: to checked addresses, at a polite pace, with retries."""
 
 import asyncio
 import re
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from typing import Any
 
 from scrapy import Request
+from scrapy import exceptions as scrapy_errors
+from scrapy.crawler import Crawler
+from scrapy.http import Response
 
-from homepager.crawler.archive.capture import Capture
+from homepager.crawler.archive.capture import TOO_LARGE, Capture, header_pairs
 from homepager.crawler.fetch.addresses import (
     PRIVATE_ADDRESS,
     CheckedAddresses,
     look_up,
     may_connect,
+    proxy_for,
 )
-from homepager.crawler.fetch.handler import Answer, Download, NoAnswerError, open_session
+from homepager.crawler.fetch.handler import NoAnswerError, open_session
 from homepager.crawler.fetch.politeness import Pace, Traffic, retry_after
 from homepager.crawler.plan import VisitPlan
-from homepager.filtering.urls import host_of, origin_of
+from homepager.errors import HomepagerError, PageLimitError
+from homepager.filtering.urls import host_of, normalise, origin_of
 from homepager.settings import limits
+from homepager.settings.scrapy_settings import user_agent
 
 _BUSY_STATUSES = (429, 503)
 _FIRST_BACKOFF = 0.5
 _FIRST_BUSY_BACKOFF = 2.0
+_REFUSED = "a Scrapy component dropped the request, or sent it where we may not go"
+# What other download handlers raise.
+_REASONS: dict[type[Exception], str] = {
+    scrapy_errors.IgnoreRequest: _REFUSED,
+    scrapy_errors.DownloadTimeoutError: "timed out",
+    scrapy_errors.CannotResolveHostError: "no such host",
+    scrapy_errors.DownloadConnectionRefusedError: "cannot connect",
+    scrapy_errors.DownloadFailedError: "broken answer",
+    scrapy_errors.ResponseDataLossError: "broken answer",
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
-    capture: Capture
-    # Why the body was not read to its end, if so.
-    cut_off: str
+def reason_for(error: Exception) -> str:
+    return _REASONS.get(type(error), f"a Scrapy component raised {type(error).__name__}")
 
 
 class HostClient:
     def __init__(
-        self, plan: VisitPlan, download: Download, traffic: Traffic, check_claim: Callable[[], None]
+        self,
+        plan: VisitPlan,
+        crawler: Crawler,
+        traffic: Traffic,
+        check_claim: Callable[[], None],
+        may_fetch: Callable[[str], bool],
     ) -> None:
-        self._plan, self._download, self._traffic = plan, download, traffic
-        self._check_claim = check_claim
+        """`may_fetch` is asked about the URLs that Scrapy components come up with."""
+        self._plan, self._crawler, self._traffic = plan, crawler, traffic
+        self._check_claim, self._may_fetch = check_claim, may_fetch
         self._checked = CheckedAddresses()
-        self._session = open_session(plan.options, self._checked)
         self._servers: dict[str, Pace] = {}
+        self._proxies: dict[str, str | None] = {}
+        # For each URL that has its turn, whether it has passed the gate.
+        self._in_turn: dict[str, bool] = {}
         self._failures_in_a_row = 0
         self._given_up = ""
+        self._headers = {
+            "User-Agent": crawler.settings["USER_AGENT"] or user_agent(plan.options.contact),
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.5",
+            **crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"),
+        }
+        self.session = open_session(plan.options, self._checked)
         self.pace = Pace(plan.options.per_host, plan.options.delay)
         self.requests = self.in_flight = 0
 
@@ -51,54 +78,111 @@ class HostClient:
         self,
         url: str,
         headers: Mapping[str, str] = {},
-        most_bytes: int | None = None,
+        file_bytes: int | None = None,
         attempts: int = limits.ATTEMPTS,
-    ) -> Reply:
-        """Follows no redirect. Raises NoAnswerError for server errors and for no answer."""
+    ) -> Capture:
+        """Follows no redirect. Raises NoAnswerError for server errors and for no answer.
+
+        A page may raise PageLimitError. With `file_bytes`, any kind of file is read that far.
+        """
         for attempt in range(attempts):
-            reply, backoff = None, _FIRST_BACKOFF * 2**attempt
+            status = None
             try:
-                reply = await self._request(url, headers, most_bytes, attempt)
-                status = reply.capture.status
+                capture = await self._request(url, headers, file_bytes, attempt)
+                status = capture.status
                 if status < 500 and status not in (408, *_BUSY_STATUSES):
                     self._failures_in_a_row = 0
-                    return reply
+                    return capture
                 reason = f"HTTP {status}"
             except NoAnswerError as error:
                 reason = str(error)
-            if reason in (PRIVATE_ADDRESS, self._given_up):
+            if reason in (PRIVATE_ADDRESS, _REFUSED, self._given_up):
                 raise NoAnswerError(reason)
             if attempt + 1 < attempts:
-                await asyncio.sleep(backoff)
-        if reply is None or reply.capture.status in _BUSY_STATUSES:
+                await asyncio.sleep(_FIRST_BACKOFF * 2**attempt)
+        if status in (None, *_BUSY_STATUSES):
             self._failures_in_a_row += 1
             if self._failures_in_a_row >= limits.FAILURES_IN_A_ROW:
                 self._given_up = "the site stopped answering"
         raise NoAnswerError(reason)
 
+    async def admit(self, url: str) -> bool:
+        """For the gate. A request that a component repeats or adds waits out the delay too."""
+        if self._in_turn.get(url) is False:
+            self._in_turn[url] = True
+        elif url in self._in_turn or self._may_fetch(url):
+            await self.pace.until_ready()
+            self.pace.mark()
+        else:
+            return False
+        return True
+
     async def close(self) -> None:
-        await self._session.close()
+        # It refers back to the visit, which would wait for the cycle collector.
+        del self._may_fetch
+        await self.session.close()
 
     async def _request(
-        self, url: str, headers: Mapping[str, str], most_bytes: int | None, attempt: int
-    ) -> Reply:
+        self, url: str, headers: Mapping[str, str], file_bytes: int | None, attempt: int
+    ) -> Capture:
         self._require_not_given_up()
         server = await self._server(origin_of(url))
-        async with self._traffic.turn(self.pace, server):
+        async with self._traffic.turn(self.pace, server) as note_unsent:
             self._require_not_given_up()
             self._check_claim()
-            meta = {"session": self._session, "most_bytes": most_bytes, "verbatim_url": True}
             self.in_flight += 1
+            self._in_turn[url] = False
             try:
-                answer = await self._download(Request(url, headers=headers, meta=meta))
+                response = await self._download(url, headers, file_bytes)
             finally:
                 self.in_flight -= 1
                 self.requests += 1
-            assert isinstance(answer, Answer)
-            capture = Capture(url, answer.status, answer.fields, answer.body, time.time())
-            if capture.status in _BUSY_STATUSES:
+                was_sent = self._in_turn.pop(url, True)
+            if not was_sent and "cached" in response.flags:
+                note_unsent()
+            status, fields, body = response.status, header_pairs(response.headers), response.body
+            if response.url != url and normalise(response.url) != url:
+                # A component went elsewhere, which is for the frontier to allow.
+                status, fields, body = 302, (("Location", response.url),), b""
+            if status == 407:
+                raise NoAnswerError("the proxy answered HTTP 407")
+            capture = Capture(url, status, fields, body, time.time())
+            if status in _BUSY_STATUSES:
                 self._back_off(retry_after(capture.header("retry-after")), attempt)
-        return Reply(capture, answer.cut_off)
+        return capture
+
+    async def _download(
+        self, url: str, headers: Mapping[str, str], file_bytes: int | None, **more: Any
+    ) -> Response:
+        meta = {
+            "homepager_site": self._plan.site,
+            "homepager_file_bytes": file_bytes,
+            "download_slot": self._plan.site,
+            "download_timeout": self._plan.options.timeout,
+            "download_maxsize": max(file_bytes or 0, limits.DECOMPRESSED_BYTES),
+            "proxy": self._proxies[origin_of(url)],
+            "verbatim_url": True,
+            "dont_redirect": True,
+            "dont_retry": True,
+        }
+        request = Request(url, headers={**self._headers, **headers}, meta=meta | more)
+        try:
+            response = await self._crawler.engine.download_async(request)
+        except (NoAnswerError, PageLimitError):
+            raise
+        except scrapy_errors.DownloadCancelledError:
+            raise (NoAnswerError if file_bytes else PageLimitError)(TOO_LARGE) from None
+        except scrapy_errors.NotSupported as error:
+            raise HomepagerError(f"Scrapy has no working download handler: {error}.") from None
+        except Exception as error:  # A component may raise anything.
+            if self._crawler.engine.needs_backout():
+                # An extension is closing the engine, which is no fault of the page.
+                raise asyncio.CancelledError from None
+            raise NoAnswerError(reason_for(error)) from None
+        age = time.time() - request.meta.get("cache_timestamp", time.time())
+        if url.endswith("/robots.txt") and age > limits.ROBOTS_MAX_AGE_SECONDS:
+            return await self._download(url, headers, file_bytes, dont_cache=True)
+        return response
 
     def _require_not_given_up(self) -> None:
         if self._given_up:
@@ -114,28 +198,29 @@ class HostClient:
 
     async def _server(self, origin: str) -> Pace:
         if origin not in self._servers:
-            host = host_of(origin)
-            if host not in self._checked.addresses:
-                self._checked.addresses[host] = await self._allowed_addresses(host)
+            host, checked = host_of(origin), self._checked.addresses
+            self._proxies[origin] = proxy = proxy_for(origin)
+            if not checked.get(host):
+                checked[host] = await self._allowed_addresses(host)
+            # Behind a proxy, this machine may know no outside names.
+            if not (checked[host] or proxy):
+                raise NoAnswerError("no such host")
             # The two default ports are one server.
             port = re.sub(r".*?(:\d+)?$", r"\1", origin, count=1)
-            address = min(self._checked.addresses[host])
+            address = min(checked[host], default=host)
             self._servers[origin] = self._traffic.server(address, port, self._plan.options)
         return self._servers[origin]
 
     async def _allowed_addresses(self, host: str) -> list[str]:
-        addresses = await look_up(host)
-        if not addresses:
-            raise NoAnswerError("no such host")
-        seeds = self._plan.seeds
+        addresses, seeds = await look_up(host), self._plan.seeds
         typed = any(
             not seed.via and (host == seed.host or (seed.bare and host == f"www.{seed.host}"))
             for seed in seeds
         )
         allowed = [a for a in addresses if may_connect(a, typed=typed, seed_addresses=())]
-        if not allowed and seeds:
+        if addresses and not allowed and seeds:
             of_seed = await look_up(seeds[0].via or seeds[0].host)
             allowed = [a for a in addresses if may_connect(a, typed=False, seed_addresses=of_seed)]
-        if not allowed:
+        if addresses and not allowed:
             raise NoAnswerError(PRIVATE_ADDRESS)
         return allowed

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from weakref import WeakValueDictionary
@@ -19,21 +19,33 @@ class Pace:
         self.delay = delay
         self.lanes = asyncio.Semaphore(lanes)
         self.queue = asyncio.Lock()
+        self._undone = asyncio.Event()
         self._last = self._paused_until = float("-inf")
 
     @property
     def wait(self) -> float:
         return max(self._last + self.delay, self._paused_until) - time.monotonic()
 
-    def mark(self) -> None:
-        self._last = time.monotonic()
+    def mark(self) -> Callable[[], object]:
+        """Notes a request. Returns what takes that back, unless another has followed it."""
+        before, self._last = self._last, (now := time.monotonic())
+
+        def undo() -> None:
+            if self._last == now:
+                self._last = before
+                self._undone.set()
+
+        return undo
 
     def pause(self, seconds: float) -> None:
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
     async def until_ready(self) -> None:
         while (wait := self.wait) > 0:
-            await asyncio.sleep(wait + 0.001)
+            self._undone.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait + 0.001):
+                    await self._undone.wait()
 
 
 class Traffic:
@@ -50,19 +62,22 @@ class Traffic:
         return self._servers.setdefault((address, port), pace)
 
     @asynccontextmanager
-    async def turn(self, host: Pace, server: Pace) -> AsyncIterator[None]:
+    async def turn(self, host: Pace, server: Pace) -> AsyncIterator[Callable[[], None]]:
+        """Gives a function to call if the request never left, as when a cache answers it."""
         async with host.lanes:
             async with host.queue:
-                await self._enter(host, server)
+                undo = await self._enter(host, server)
+            unsent: list[bool] = []
             try:
-                yield
+                yield lambda: unsent.append(True)
             finally:
                 # A busy worker may send a request late, so the delay runs from the answer too.
-                host.mark()
+                for step in undo if unsent else [host.mark]:
+                    step()
                 self._room.release()
                 server.lanes.release()
 
-    async def _enter(self, host: Pace, server: Pace) -> None:
+    async def _enter(self, host: Pace, server: Pace) -> list[Callable[[], object]]:
         while True:
             await host.until_ready()
             await server.lanes.acquire()
@@ -74,9 +89,7 @@ class Traffic:
                 server.lanes.release()
                 raise
             if host.wait <= 0:
-                host.mark()
-                server.mark()
-                return
+                return [host.mark(), server.mark()]
             # The host asked for a pause while this request waited for room.
             self._room.release()
             server.lanes.release()

@@ -9,6 +9,7 @@ from protego import Protego
 from homepager.crawler.fetch.handler import NoAnswerError
 from homepager.crawler.fetch.host_client import HostClient
 from homepager.filtering.language.text import decode
+from homepager.filtering.urls import origin_of, path_of
 from homepager.settings import limits
 from homepager.settings.scrapy_settings import product_token
 
@@ -46,6 +47,13 @@ class Robots:
                 self._by_origin[origin] = rules
         return rules
 
+    def allow(self, url: str) -> bool:
+        """By the rules that have been read."""
+        rules = self._current(origin_of(url))
+        return path_of(url) == "/robots.txt" or bool(
+            rules and not rules.failure and rules.allow(url)
+        )
+
     def _current(self, origin: str) -> Rules | None:
         rules = self._by_origin.get(origin)
         return rules if rules and rules.expires > time.monotonic() else None
@@ -64,9 +72,10 @@ class Robots:
     async def _download(self, url: str, attempts: int) -> str:
         """Empty where there is no file, which allows everything."""
         for _ in range(_MOST_REDIRECTS + 1):
-            reply = await self._client.get(url, most_bytes=limits.ROBOTS_BYTES, attempts=attempts)
-            if not reply.capture.location:
-                body = reply.capture.body[: limits.ROBOTS_BYTES]
-                return decode(body.rpartition(b"\n")[0] if reply.cut_off else body)
-            url = reply.capture.location
+            capture = await self._client.get(url, file_bytes=limits.ROBOTS_BYTES, attempts=attempts)
+            if not capture.location:
+                body = capture.body if 200 <= capture.status < 300 else b""
+                is_long = len(body) > limits.ROBOTS_BYTES
+                return decode(body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0] if is_long else body)
+            url = capture.location
         return ""

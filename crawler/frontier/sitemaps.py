@@ -29,13 +29,13 @@ async def listed_urls(origin: str, client: HostClient, robots: Robots) -> list[s
         if rules.failure or not rules.allow(url):
             continue
         try:
-            reply = await client.get(url, most_bytes=limits.SITEMAP_BYTES)
+            capture = await client.get(url, file_bytes=limits.SITEMAP_BYTES)
         except NoAnswerError:
             continue
-        is_index, locations = parse_sitemap(reply.capture.body)
+        is_index, locations = parse_sitemap(capture.body if capture.status < 300 else b"")
         urls = filter(None, (resolve(url, location) for location in locations))
         (queue if is_index else listed).extend(urls)
-        queue.extend(filter(None, [reply.capture.location]))
+        queue.extend(filter(None, [capture.location]))
     return listed
 
 

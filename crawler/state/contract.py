@@ -2,36 +2,47 @@
 
 A site is queued for `crawl`, then for `classify`, and leaves the state when it is done. The
 collection knows what is still to fetch, so a state that is lost costs only the unfinished visits.
+
+A visit by a user's own spider begins in the stage `spider`. It is named `SITE@ID`, since an earlier
+one to the same site may still wait for a classifier. Any other visit has its site's name.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
-Stage = Literal["crawl", "classify"]
+Stage = Literal["crawl", "classify", "spider"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
 
-# Raise it when the tables, the keys or the journal's chunks change.
-FORMAT = 1
 # So many workers in a row died on a site, with no progress, before it is given up.
 DEAD_STRIKES = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    site: str
+    visit: str
     # Every write names it. Once another worker has the site, such a write does nothing.
     token: str
     strikes: int
 
+    @property
+    def site(self) -> str:
+        return self.visit.partition("@")[0]
+
+    @property
+    def is_by_spider(self) -> bool:
+        return "@" in self.visit
+
 
 @dataclass(frozen=True, slots=True)
 class JournalChunk:
-    """A chunk for a site's journal, and the WARC records that it refers to, by segment."""
+    """Packed journal entries, with their WARC records by segment and bit-vectors by URL."""
 
     claim: Claim
     position: int
-    chunk: bytes
+    data: bytes
     records: Mapping[str, bytes]
+    bits: Mapping[str, str]
 
 
 class LostClaimError(Exception):
@@ -49,29 +60,32 @@ class CrawlState(Protocol):
     def claim(self, stage: Stage, count: int) -> list[Claim]:
         """Takes sites that are new, released or past their lease. None is not "finished"."""
 
+    def begin(self, visit: str) -> Claim:
+        """Adds a new visit to the stage `spider`, claimed already."""
+
     def renew(self, claims: Sequence[Claim]) -> set[str]:
-        """Extends the leases, and returns the sites that are lost."""
+        """Extends the leases, and returns the visits that are lost."""
 
     def strike(self, claim: Claim) -> None:
         """Counts a death against the site in advance. Progress clears the count."""
 
-    def append(self, entries: Sequence[JournalChunk]) -> set[str]:
-        """Stores each entry whole, or returns its site as lost: so too for a wrong position."""
+    def append(self, chunks: Sequence[JournalChunk]) -> set[str]:
+        """Stores each chunk whole, or returns its visit as lost: so too for a wrong position."""
 
-    def journal(self, site: str) -> Iterator[bytes]:
+    def journal(self, visit: str) -> Iterator[bytes]:
         """The chunks in order."""
 
-    def unsealed(self, site: str) -> dict[str, bytes]:
+    def bit_vectors(self, visit: str) -> dict[str, str]:
+        """By URL: a 0 or a 1 for each keyword list, in the profile's order."""
+
+    def unsealed(self, visit: str) -> dict[str, bytes]:
         """The segments that may have no file yet."""
 
     def seal(self, claim: Claim, segment: str) -> None:
         """Drops a segment's records, once its file is safe."""
 
-    def advance(self, claim: Claim, candidates: bytes) -> None:
+    def advance(self, claim: Claim) -> None:
         """Hands a crawled site to the classifiers."""
-
-    def candidates(self, site: str) -> bytes:
-        """What `advance` was given."""
 
     def release(self, claim: Claim, *, blameless: bool = True) -> None:
         """Gives the site back unfinished. Unless it is blameless, its strikes stand."""
@@ -82,7 +96,7 @@ class CrawlState(Protocol):
     def give_up(self, claim: Claim) -> None:
         """As `done`. Redis also adds the site to its dead letters, for operators to read."""
 
-    def recover(self) -> None:
+    def recover(self, *, blameless: bool = False) -> None:
         """Ends the leases of an earlier process that had this one's name."""
 
     def backlog(self) -> dict[Stage, int]:

@@ -1,16 +1,20 @@
-"""Keeps a worker's claims alive, from a thread, however long its work on a site takes."""
+"""A worker's claims: takes them, renews them from a thread, and counts failures against them."""
 
+import logging
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
-from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError, Stage
+from homepager.crawler.state.contract import DEAD_STRIKES, Claim, CrawlState, LostClaimError, Stage
 from homepager.errors import HomepagerError
+
+log = logging.getLogger(__name__)
 
 
 class Leases:
-    def __init__(self, state: CrawlState) -> None:
-        self._state = state
+    def __init__(self, state: CrawlState, role: str, mark_dead: Callable[[str], None]) -> None:
+        self._state, self._role, self._mark_dead = state, role, mark_dead
         self._safe_until: dict[Claim, float] = {}
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -18,11 +22,35 @@ class Leases:
         self._thread.start()
 
     def claim(self, stage: Stage, count: int) -> list[Claim]:
-        until = self._next_deadline()
-        claims = self._state.claim(stage, count)
-        with self._lock:
-            self._safe_until |= dict.fromkeys(claims, until)
-        return claims
+        """A site with too many strikes is given up here, and not returned."""
+        claims = self._hold(lambda: self._state.claim(stage, count))
+        for claim in (claim for claim in claims if claim.strikes >= DEAD_STRIKES):
+            self._mark_dead(claim.site)
+            self._state.give_up(claim)
+            self.drop(claim)
+            log.warning(f"{claim.site} is given up: it kept stopping the {self._role}.")
+        return [claim for claim in claims if claim.strikes < DEAD_STRIKES]
+
+    def begin(self, visit: str) -> Claim:
+        return self._hold(lambda: [self._state.begin(visit)])[0]
+
+    @contextmanager
+    def attempt(self, claim: Claim) -> Iterator[None]:
+        """Around the work on a site. A fault in that ends no other site's, and counts a strike."""
+        try:
+            self._state.strike(claim)
+            yield
+        except LostClaimError:
+            log_lost(claim)
+        except HomepagerError:
+            with suppress(HomepagerError):
+                self._state.release(claim)
+            raise
+        except Exception as error:
+            log.warning(f"The {self._role} failed on {claim.site}, and will try again: {error!r}")
+            self._state.release(claim, blameless=False)
+        finally:
+            self.drop(claim)
 
     def check(self, claim: Claim) -> None:
         """A worker that was paused past its lease learns here whether it may go on."""
@@ -39,6 +67,12 @@ class Leases:
         self._closed.set()
         self._thread.join()
 
+    def _hold(self, take: Callable[[], list[Claim]]) -> list[Claim]:
+        until, claims = self._next_deadline(), take()
+        with self._lock:
+            self._safe_until |= dict.fromkeys(claims, until)
+        return claims
+
     def _next_deadline(self) -> float:
         return time.monotonic() + 0.75 * self._state.lease
 
@@ -47,10 +81,14 @@ class Leases:
             if claims := list(self._safe_until):
                 until = self._next_deadline()
                 lost = self._state.renew(claims)
-                self._safe_until = {claim: until for claim in claims if claim.site not in lost}
+                self._safe_until = {claim: until for claim in claims if claim.visit not in lost}
 
     def _keep_renewing(self) -> None:
         while not self._closed.wait(self._state.lease / 4):
             # The worker meets the same outage at its next step, and reports it.
             with suppress(HomepagerError):
                 self._renew()
+
+
+def log_lost(claim: Claim) -> None:
+    log.warning(f"{claim.site} is left to another worker: our lease on it ran out.")

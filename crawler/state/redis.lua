@@ -69,18 +69,25 @@ function open.claim(stage, count, token)
   return claimed
 end
 
-function open.recover()
-  for _, stream in ipairs({key('crawl'), key('classify')}) do
+function open.begin(visit, token)
+  enqueue('spider', visit)
+  redis.call('XREADGROUP', 'GROUP', GROUP, consumer, 'STREAMS', key('spider'), '>')
+  hold(visit, token, lease)
+end
+
+function open.recover(blameless)
+  for _, stream in ipairs({key('crawl'), key('classify'), key('spider')}) do
     if redis.call('EXISTS', stream) == 1 then
       for _, held in ipairs(redis.call('XPENDING', stream, GROUP, '-', '+', 1000000, consumer)) do
-        hold(site_at(stream, held[1]), '', 0)
+        fenced.release(site_at(stream, held[1]), nil, blameless)
       end
     end
   end
 end
 
 function open.backlog()
-  return {redis.call('XLEN', key('crawl')), redis.call('XLEN', key('classify'))}
+  local function size(stage) return redis.call('XLEN', key(stage)) end
+  return {size('crawl'), size('classify'), size('spider')}
 end
 
 function open.unsealed(site)
@@ -99,9 +106,10 @@ function fenced.strike(site)
   redis.call('HINCRBY', key('site', site), 'strikes', 1)
 end
 
-function fenced.append(site, _, position, chunk, ...)
+function fenced.append(site, _, position, chunk, bits, ...)
   if redis.call('LLEN', key('journal', site)) ~= tonumber(position) then return false end
   redis.call('RPUSH', key('journal', site), chunk)
+  for url, vector in pairs(cjson.decode(bits)) do redis.call('HSET', key('bits', site), url, vector) end
   local records = {...}
   for n = 1, #records, 2 do
     redis.call('SADD', key('segments', site), records[n])
@@ -115,8 +123,7 @@ function fenced.seal(site, _, segment)
   redis.call('DEL', key('records', segment))
 end
 
-function fenced.advance(site, _, candidates)
-  redis.call('HSET', key('site', site), 'candidates', candidates)
+function fenced.advance(site)
   dequeue(site)
   enqueue('classify', site)
 end
@@ -131,7 +138,7 @@ function fenced.done(site)
   for _, segment in ipairs(redis.call('SMEMBERS', key('segments', site))) do
     fenced.seal(site, nil, segment)
   end
-  redis.call('DEL', key('site', site), key('journal', site))
+  redis.call('DEL', key('site', site), key('journal', site), key('bits', site))
 end
 
 function fenced.give_up(site)

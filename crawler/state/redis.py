@@ -1,5 +1,6 @@
 """The crawl state on Redis, for many machines. The operations themselves are in redis.lua."""
 
+import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,8 +12,11 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from homepager.crawler.state.contract import FORMAT, Claim, JournalChunk, Stage
+from homepager.crawler.state.contract import STAGES, Claim, JournalChunk, Stage
 from homepager.errors import HomepagerError, OutageError
+
+# Raise it when a key or a journal's chunk changes its meaning.
+FORMAT = 1
 
 Argument = str | bytes | int
 
@@ -37,56 +41,63 @@ class RedisState:
         claimed = self._call("claim", stage, count, token)
         return [Claim(site.decode(), token, int(strikes)) for site, strikes in claimed]
 
+    def begin(self, visit: str) -> Claim:
+        self._call("begin", visit, token := secrets.token_hex(8))
+        return Claim(visit, token, 0)
+
     def renew(self, claims: Sequence[Claim]) -> set[str]:
         return self._refused("renew", [(claim, ()) for claim in claims])
 
     def strike(self, claim: Claim) -> None:
-        self._call("strike", claim.site, claim.token)
+        self._call("strike", claim.visit, claim.token)
 
-    def append(self, entries: Sequence[JournalChunk]) -> set[str]:
-        calls = [(e.claim, (e.position, e.chunk, *chain(*e.records.items()))) for e in entries]
+    def append(self, chunks: Sequence[JournalChunk]) -> set[str]:
+        calls = [
+            (c.claim, (c.position, c.data, json.dumps(c.bits), *chain(*c.records.items())))
+            for c in chunks
+        ]
         return self._refused("append", calls)
 
-    def journal(self, site: str) -> Iterator[bytes]:
+    def journal(self, visit: str) -> Iterator[bytes]:
         position = 0
         while True:
             with _guarded(self._redis):
                 chunks = self._redis.lrange(
-                    f"{self._prefix}journal:{site}", position, position + 49
+                    f"{self._prefix}journal:{visit}", position, position + 49
                 )
             if not chunks:
                 return
             yield from chunks
             position += len(chunks)
 
-    def unsealed(self, site: str) -> dict[str, bytes]:
-        return {segment.decode(): data for segment, data in self._call("unsealed", site)}
+    def bit_vectors(self, visit: str) -> dict[str, str]:
+        with _guarded(self._redis):
+            found = self._redis.hscan_iter(f"{self._prefix}bits:{visit}", count=5000)
+            return {url.decode(): bits.decode() for url, bits in found}
+
+    def unsealed(self, visit: str) -> dict[str, bytes]:
+        return {segment.decode(): data for segment, data in self._call("unsealed", visit)}
 
     def seal(self, claim: Claim, segment: str) -> None:
-        self._call("seal", claim.site, claim.token, segment)
+        self._call("seal", claim.visit, claim.token, segment)
 
-    def advance(self, claim: Claim, candidates: bytes) -> None:
-        self._call("advance", claim.site, claim.token, candidates)
-
-    def candidates(self, site: str) -> bytes:
-        with _guarded(self._redis):
-            return self._redis.hget(f"{self._prefix}site:{site}", "candidates") or b""
+    def advance(self, claim: Claim) -> None:
+        self._call("advance", claim.visit, claim.token)
 
     def release(self, claim: Claim, *, blameless: bool = True) -> None:
-        self._call("release", claim.site, claim.token, int(blameless))
+        self._call("release", claim.visit, claim.token, int(blameless))
 
     def done(self, claim: Claim) -> None:
-        self._call("done", claim.site, claim.token)
+        self._call("done", claim.visit, claim.token)
 
     def give_up(self, claim: Claim) -> None:
-        self._call("give_up", claim.site, claim.token)
+        self._call("give_up", claim.visit, claim.token)
 
-    def recover(self) -> None:
-        self._call("recover")
+    def recover(self, *, blameless: bool = False) -> None:
+        self._call("recover", int(blameless))
 
     def backlog(self) -> dict[Stage, int]:
-        crawl, classify = self._call("backlog")
-        return {"crawl": crawl, "classify": classify}
+        return dict(zip(STAGES, self._call("backlog"), strict=True))
 
     def close(self) -> None:
         self._redis.close()
@@ -98,10 +109,10 @@ class RedisState:
     def _refused(self, operation: str, calls: Sequence[tuple[Claim, Sequence[Any]]]) -> set[str]:
         pipeline = self._redis.pipeline(transaction=False)
         for claim, arguments in calls:
-            self._call(operation, claim.site, claim.token, *arguments, client=pipeline)
+            self._call(operation, claim.visit, claim.token, *arguments, client=pipeline)
         with _guarded(self._redis):
             results = pipeline.execute()
-        return {claim.site for (claim, _), held in zip(calls, results, strict=True) if not held}
+        return {claim.visit for (claim, _), held in zip(calls, results, strict=True) if not held}
 
 
 def connect(url: str) -> redis.Redis:

@@ -7,15 +7,16 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from homepager.crawler.state.contract import FORMAT, Claim, JournalChunk, Stage
+from homepager.crawler.state.contract import Claim, JournalChunk, Stage
 from homepager.errors import HomepagerError, OutageError
 
-FILE_NAME = "crawl-state.sqlite"
+STATE_FILE = "crawl-state.sqlite"
 
-_SCHEMA = (
+_FIRST_SCHEMA = (
     """CREATE TABLE sites (
         site TEXT NOT NULL UNIQUE, stage TEXT NOT NULL DEFAULT 'crawl', owner TEXT, token TEXT,
         until REAL NOT NULL DEFAULT 0, strikes INTEGER NOT NULL DEFAULT 0,
@@ -25,11 +26,20 @@ _SCHEMA = (
     "CREATE TABLE records (site TEXT, segment TEXT, data BLOB)",
     "CREATE INDEX records_by_segment ON records (site, segment)",
     "CREATE TABLE candidates (site TEXT UNIQUE, data BLOB)",
-    f"PRAGMA user_version = {FORMAT}",
+)
+# The file's version is the number of these that it has had.
+_MIGRATIONS = (
+    _FIRST_SCHEMA,
+    (
+        "DROP TABLE candidates",
+        "CREATE TABLE bits (site TEXT, url TEXT, bits TEXT, UNIQUE (site, url))",
+    ),
 )
 _FREE = "SELECT site, strikes FROM sites WHERE stage = ? AND until < ? ORDER BY rowid LIMIT ?"
 # It is asked many times a second, and GROUP BY would read every site of a long seed list.
-_BACKLOG = "SELECT (SELECT count(*) FROM sites), count(*) FROM sites WHERE stage = 'classify'"
+_BACKLOG = """
+    SELECT (SELECT count(*) FROM sites), count(*) FILTER (WHERE stage = 'classify'), count(*)
+    FROM sites WHERE stage IN ('classify', 'spider')"""
 
 
 class SqliteState:
@@ -45,10 +55,11 @@ class SqliteState:
             )
         with self._writing():
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
+            if version > len(_MIGRATIONS):
                 raise HomepagerError(f"{path} was written by a newer homepager: upgrade this one.")
-            for statement in () if version else _SCHEMA:
+            for statement in chain(*_MIGRATIONS[version:]):
                 self._db.execute(statement)
+            self._db.execute(f"PRAGMA user_version = {len(_MIGRATIONS)}")
 
     def submit(self, sites: Iterable[str]) -> None:
         with self._writing():
@@ -63,36 +74,48 @@ class SqliteState:
             claims = [Claim(site, token, n) for site, n in self._read(_FREE, stage, now, count)]
             self._db.executemany(
                 "UPDATE sites SET owner = ?, token = ?, until = ? WHERE site = ?",
-                [(self._consumer, token, now + self.lease, claim.site) for claim in claims],
+                [(self._consumer, token, now + self.lease, claim.visit) for claim in claims],
             )
         return claims
+
+    def begin(self, visit: str) -> Claim:
+        claim = Claim(visit, secrets.token_hex(8), 0)
+        with self._writing():
+            query = (
+                "INSERT INTO sites (site, stage, owner, token, until) VALUES (?, 'spider', ?, ?, ?)"
+            )
+            self._db.execute(query, (visit, self._consumer, claim.token, time.time() + self.lease))
+        return claim
 
     def renew(self, claims: Sequence[Claim]) -> set[str]:
         with self._writing():
             until = time.time() + self.lease
-            return {claim.site for claim in claims if not self._set(claim, "until = ?", until)}
+            return {claim.visit for claim in claims if not self._set(claim, "until = ?", until)}
 
     def strike(self, claim: Claim) -> None:
         with self._writing():
             self._set(claim, "strikes = strikes + 1")
 
-    def append(self, entries: Sequence[JournalChunk]) -> set[str]:
+    def append(self, chunks: Sequence[JournalChunk]) -> set[str]:
         with self._writing():
-            return {entry.claim.site for entry in entries if not self._append(entry)}
+            return {chunk.claim.visit for chunk in chunks if not self._append(chunk)}
 
-    def journal(self, site: str) -> Iterator[bytes]:
+    def journal(self, visit: str) -> Iterator[bytes]:
         query = (
             "SELECT chunk FROM journal WHERE site = ? AND position >= ? ORDER BY position LIMIT 50"
         )
         position = 0
-        while rows := self._read(query, site, position):
+        while rows := self._read(query, visit, position):
             yield from (chunk for (chunk,) in rows)
             position += len(rows)
 
-    def unsealed(self, site: str) -> dict[str, bytes]:
+    def bit_vectors(self, visit: str) -> dict[str, str]:
+        return dict(self._read("SELECT url, bits FROM bits WHERE site = ?", visit))
+
+    def unsealed(self, visit: str) -> dict[str, bytes]:
         parts: dict[str, list[bytes]] = {}
         query = "SELECT segment, data FROM records WHERE site = ? ORDER BY segment, rowid"
-        for segment, data in self._read(query, site):
+        for segment, data in self._read(query, visit):
             parts.setdefault(segment, []).append(data)
         return {segment: b"".join(records) for segment, records in parts.items()}
 
@@ -100,16 +123,11 @@ class SqliteState:
         with self._writing():
             if self._set(claim, "strikes = strikes"):
                 query = "DELETE FROM records WHERE site = ? AND segment = ?"
-                self._db.execute(query, (claim.site, segment))
+                self._db.execute(query, (claim.visit, segment))
 
-    def advance(self, claim: Claim, candidates: bytes) -> None:
+    def advance(self, claim: Claim) -> None:
         with self._writing():
-            if self._set(claim, "stage = 'classify', token = NULL, until = 0, strikes = 0"):
-                self._db.execute("INSERT INTO candidates VALUES (?, ?)", (claim.site, candidates))
-
-    def candidates(self, site: str) -> bytes:
-        rows = self._read("SELECT data FROM candidates WHERE site = ?", site)
-        return bytes(rows[0][0]) if rows else b""
+            self._set(claim, "stage = 'classify', token = NULL, until = 0, strikes = 0")
 
     def release(self, claim: Claim, *, blameless: bool = True) -> None:
         with self._writing():
@@ -118,42 +136,43 @@ class SqliteState:
     def done(self, claim: Claim) -> None:
         with self._writing():
             if self._set(claim, "strikes = strikes"):
-                for table in ("sites", "journal", "records", "candidates"):
-                    self._db.execute(f"DELETE FROM {table} WHERE site = ?", (claim.site,))
+                for table in ("sites", "journal", "records", "bits"):
+                    self._db.execute(f"DELETE FROM {table} WHERE site = ?", (claim.visit,))
 
     def give_up(self, claim: Claim) -> None:
         self.done(claim)
 
-    def recover(self) -> None:
+    def recover(self, *, blameless: bool = False) -> None:
         with self._writing():
-            query = "UPDATE sites SET token = NULL, until = 0 WHERE owner = ?"
-            self._db.execute(query, (self._consumer,))
+            free = "UPDATE sites SET token = NULL, until = 0, strikes = strikes * ?"
+            query = f"{free} WHERE owner = ? AND token IS NOT NULL"
+            self._db.execute(query, (not blameless, self._consumer))
 
     def backlog(self) -> dict[Stage, int]:
-        [(total, crawled)] = self._read(_BACKLOG)
-        return {"crawl": total - crawled, "classify": crawled}
+        [(total, crawled, others)] = self._read(_BACKLOG)
+        return {"crawl": total - others, "classify": crawled, "spider": others - crawled}
 
     def close(self) -> None:
         with self._guarded():
             self._db.close()
 
-    def _append(self, entry: JournalChunk) -> bool:
-        site = entry.claim.site
-        if self._read("SELECT chunks FROM sites WHERE site = ?", site) != [(entry.position,)]:
+    def _append(self, chunk: JournalChunk) -> bool:
+        site = chunk.claim.visit
+        if self._read("SELECT chunks FROM sites WHERE site = ?", site) != [(chunk.position,)]:
             return False
-        if not self._set(entry.claim, "chunks = chunks + 1, strikes = 0"):
+        if not self._set(chunk.claim, "chunks = chunks + 1, strikes = 0"):
             return False
-        self._db.execute(
-            "INSERT INTO journal VALUES (?, ?, ?)", (site, entry.position, entry.chunk)
-        )
-        records = [(site, *each) for each in entry.records.items()]
+        self._db.execute("INSERT INTO journal VALUES (?, ?, ?)", (site, chunk.position, chunk.data))
+        records = [(site, *each) for each in chunk.records.items()]
         self._db.executemany("INSERT INTO records VALUES (?, ?, ?)", records)
+        bits = [(site, *each) for each in chunk.bits.items()]
+        self._db.executemany("INSERT OR REPLACE INTO bits VALUES (?, ?, ?)", bits)
         return True
 
     def _set(self, claim: Claim, assignments: str, *values: float) -> bool:
         """Whether the claim still holds."""
         query = f"UPDATE sites SET {assignments} WHERE site = ? AND token = ?"
-        return bool(self._db.execute(query, (*values, claim.site, claim.token)).rowcount)
+        return bool(self._db.execute(query, (*values, claim.visit, claim.token)).rowcount)
 
     def _read(self, query: str, *values: object) -> list[Any]:
         with self._guarded():

@@ -1,7 +1,8 @@
 """Text to words. Japanese runs go to fugashi, and everything else is split at word boundaries."""
 
 import re
-from functools import cache, lru_cache
+import threading
+from functools import lru_cache
 from typing import Any
 
 from homepager.filtering.language.text import fold
@@ -17,6 +18,7 @@ _ASCII_WORDS = str.maketrans(
     {chr(code): "0" if chr(code).isdigit() else " " for code in range(128)}
     | {letter: letter for letter in "abcdefghijklmnopqrstuvwxyz"}
 )
+_of_thread = threading.local()
 _DIGIT = re.compile(r"\d")
 
 
@@ -65,8 +67,14 @@ def _analyse(run: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(every), tuple(nouns)
 
 
-@cache
 def _tagger() -> Any:
+    """A tagger's next call overwrites its last result, so each thread has its own."""
+    if not hasattr(_of_thread, "tagger"):
+        _of_thread.tagger = _new_tagger()
+    return _of_thread.tagger
+
+
+def _new_tagger() -> Any:
     import fugashi
     import unidic_lite
 

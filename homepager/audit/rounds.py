@@ -15,7 +15,7 @@ from homepager.audit.simulation import forecast
 from homepager.audit.tally import Count, count
 from homepager.classify.model import Model
 from homepager.classify.thresholds import Target
-from homepager.collection import auditing
+from homepager.collection.judgments import audits
 from homepager.collection.judgments.audits import latest_audit
 from homepager.collection.judgments.certificates import Certificate, Look, Stratum, read_certificate
 from homepager.collection.statements import AnyRow
@@ -24,14 +24,14 @@ from homepager.errors import HomepagerError
 
 def begin(connection: Connection, model: Model, target: Target, seed: int | None) -> Certificate:
     """Replaces any earlier audit. The judgments made for that one count as known."""
-    population = auditing.read_population(connection)
+    population = audits.read_population(connection)
     if not population:
         raise HomepagerError("The collection has no pages to audit.")
     earlier = latest_audit(connection)
     number = earlier.number + 1 if earlier else 1
     seed = secrets.randbits(32) if seed is None else seed
     design, rows = freeze(population, model, target, seed, number)
-    auditing.open_audit(connection, number, msgspec.to_builtins(design), rows)
+    audits.open_audit(connection, number, msgspec.to_builtins(design), rows)
     return advance(connection)
 
 
@@ -45,9 +45,9 @@ def advance(connection: Connection, target: Target | None = None) -> Certificate
     design = msgspec.convert(audit.design, Design)
     if target and target != design.target:
         design.target, design.expected = target, None
-    rows = auditing.read_findings(connection, audit)
+    rows = audits.read_findings(connection, audit)
     # Judging an entry page can free its members, or take others in.
-    auditing.ask_for(connection, [row.key for row in rows if not (row.asked or row.finding)])
+    audits.ask_for(connection, [row.key for row in rows if not (row.asked or row.finding)])
     now = count(design, rows)
     if design.expected is None:
         sampled = forecast(now.tally, design.target, now.hoped_for)
@@ -58,9 +58,9 @@ def advance(connection: Connection, target: Target | None = None) -> Certificate
     may_draw = not now.waiting or audit.certificate is None
     if may_draw and (plan := next_round(now.tally, design.target, now.hoped_for)):
         _draw(connection, design, plan, rows)
-        now = count(design, auditing.read_findings(connection, audit))
+        now = count(design, audits.read_findings(connection, audit))
     stored = map(msgspec.to_builtins, (design, _certificate(audit.number, design, now)))
-    auditing.save_audit(connection, audit.number, *stored)
+    audits.save_audit(connection, audit.number, *stored)
     certificate = read_certificate(connection)
     assert certificate
     return certificate
@@ -74,12 +74,12 @@ def _note_look(design: Design, now: Count) -> None:
 def _draw(connection: Connection, design: Design, plan: Round, rows: Sequence[AnyRow]) -> None:
     round = design.rounds
     judged_unasked = [row.key for row in rows if row.side and row.finding and row.round is None]
-    auditing.ask_for(connection, judged_unasked, round)
+    audits.ask_for(connection, judged_unasked, round)
     for name, step in zip(SIDES, (plan.accepted, plan.rejected), strict=True):
         side = design.sides[name]
         side.stakes.append(step.stake)
         side.rates.append(step.rates.tolist())
-        auditing.draw(connection, round, name, side.lowest_tickets)
+        audits.draw(connection, round, name, side.lowest_tickets)
 
 
 def _certificate(number: int, design: Design, now: Count) -> Certificate:

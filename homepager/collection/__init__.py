@@ -1,5 +1,6 @@
 """The store, its migrations, and exports."""
 
+DIRECTORY = "homepages"
 FILE_NAME = "collection.sqlite"
 # The newest of migrations/versions.
 REVISION = "0003"

@@ -8,7 +8,8 @@ from homepager.collection.schema import meta, models
 from homepager.collection.statements import upsert
 
 # `edition` is raised whenever the pages, or the model's verdicts on them, change.
-Property = Literal["id", "model", "estimate", "warc", "edition", "seeds_edition"]
+# `signalled` is the feed's cursor up to which the add-on has sent its signal.
+Property = Literal["id", "model", "estimate", "warc", "edition", "seeds_edition", "signalled"]
 
 _VALUE = select(meta.c.value).where(meta.c.name == bindparam("name"))
 

@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 from homepager.commands import flags
-from homepager.console.output import counted, say, show, show_json, table
+from homepager.console.output import counted, log, show, show_json, table
 from homepager.errors import HomepagerError
 
 if TYPE_CHECKING:
@@ -72,15 +72,15 @@ def _run_audit(
     with workspace.database.reading() as connection:
         states = read_summary(connection, 0).states
     if states["waiting"] or states["crawling"]:
-        say("The crawl is unfinished: new pages will make the audit stale.", level="warning")
+        log.warning("The crawl is unfinished: new pages will make the audit stale.")
     if is_new:
         more = max(certificate.expected - certificate.judged, certificate.waiting)
-        say(
+        log.info(
             f"Froze the verdicts of {counted(certificate.pages, 'page')}. "
             f"Expect about {counted(more, 'judgment')}, and more if the model errs often here."
         )
     elif seed not in (None, certificate.seed):
-        say(f"The audit in force keeps its seed, {certificate.seed}.", level="warning")
+        log.warning(f"The audit in force keeps its seed, {certificate.seed}.")
     return certificate if key is None else answer_from(workspace, key, who)
 
 
@@ -102,14 +102,14 @@ def _show_audit(
     else:
         show("\n".join(summary_lines(certificate)))
     if certificate.stale:
-        say("Run `homepager audit` again to begin anew. The judgments are kept.")
+        log.info("Run `homepager audit` again to begin anew. The judgments are kept.")
     elif certificate.waiting and not certificate.certified:
-        say(
+        log.info(
             f"This round still needs {counted(certificate.waiting, 'judgment')}: use "
             "`homepager review`, or fill in `homepager audit --sheet` and give it to --answers."
         )
     else:
-        say(f"Wrote {path}, and the same as JSON.")
+        log.info(f"Wrote {path}, and the same as JSON.")
 
 
 def _show_known(found: "KnownRecall", as_json: bool) -> None:

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from homepager.commands import flags
-from homepager.console.output import counted, say
+from homepager.console.output import counted, log
 from homepager.errors import HomepagerError
 
 if TYPE_CHECKING:
@@ -38,6 +38,9 @@ Concurrency = Annotated[
 Redis = Annotated[
     str | None, Option(metavar="URL", help="A shared crawl state: redis://HOST:PORT/0.")
 ]
+Scrapy = Annotated[
+    list[str] | None, Option(metavar="NAME=VALUE", help="A Scrapy setting. May be repeated.")
+]
 Lease = Annotated[
     float | None, Option(metavar="S", help="When a silent worker loses its sites.  [default: 30]")
 ]
@@ -60,6 +63,7 @@ def demo(
 
 @app.command()
 def crawl(
+    context: typer.Context,
     seeds: Annotated[
         list[str] | None, Argument(metavar="[SEED]...", help="Domains or URLs.")
     ] = None,
@@ -87,35 +91,17 @@ def crawl(
     store: flags.Store = None,
     warc: flags.Warc = None,
     lease: Lease = None,
+    scrapy: Scrapy = None,
     submit_only: Annotated[
         bool, Option("--submit-only", help="Queue the seeds for workers, and stop.")
     ] = False,
 ) -> None:
     """Crawl sites and collect their homepages. Run it again to resume."""
-    from homepager.settings.options import load_options
     from homepager.worker.runs import crawl_seeds
     from homepager.worker.seeds import read_seeds
     from homepager.worker.worker import stop_on_signals
 
-    options = load_options(
-        directory,
-        delay=delay,
-        per_host=per_host,
-        max_pages=max_pages,
-        timeout=timeout,
-        contact=contact,
-        allow_old_tls=allow_old_tls,
-        follow_out=follow_out,
-        sitemaps=sitemaps,
-        order=order,
-        concurrency=concurrency,
-        lease=lease,
-        model=model,
-        profile=profile,
-        redis=redis,
-        store=store,
-        warc=warc,
-    )
+    options = flags.options_of(context)
     given = read_seeds(seeds or (), seeds_file, options.site)
     with stop_on_signals() as stop:
         found_pages = crawl_seeds(directory, options, given, stop, submit_only=submit_only)
@@ -126,6 +112,7 @@ def crawl(
 
 @app.command()
 def recrawl(
+    context: typer.Context,
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     everything: Annotated[bool, Option("--all", help="Revisit what is not due, too.")] = False,
     budget: Annotated[
@@ -145,25 +132,13 @@ def recrawl(
     redis: Redis = None,
     store: flags.Store = None,
     warc: flags.Warc = None,
+    scrapy: Scrapy = None,
 ) -> None:
     """Revisit the pages that are due, and note new, changed, moved and gone homepages."""
-    from homepager.settings.options import load_options
     from homepager.worker.runs import recrawl_pass
     from homepager.worker.worker import stop_on_signals
 
-    options = load_options(
-        directory,
-        delay=delay,
-        per_host=per_host,
-        max_pages=max_pages,
-        timeout=timeout,
-        contact=contact,
-        allow_old_tls=allow_old_tls,
-        concurrency=concurrency,
-        redis=redis,
-        store=store,
-        warc=warc,
-    )
+    options = flags.options_of(context)
     with stop_on_signals() as stop:
         while not stop():
             recrawl_pass(directory, options, stop, everything=everything, budget=budget)
@@ -176,6 +151,7 @@ def recrawl(
 
 @app.command()
 def worker(
+    context: typer.Context,
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     redis: Redis = None,
     store: flags.Store = None,
@@ -199,42 +175,31 @@ def worker(
     profile: Annotated[
         str | None, Option(metavar="NAME|PATH", help="Join only a crawl that uses this profile.")
     ] = None,
+    scrapy: Scrapy = None,
 ) -> None:
     """Join a shared crawl."""
     from homepager.console.progress import Progress
-    from homepager.settings.options import load_options
     from homepager.worker.metrics import serving_metrics
     from homepager.worker.runs import join_collection
     from homepager.worker.worker import Worker, stop_on_signals
 
-    options = load_options(
-        directory,
-        redis=redis,
-        store=store,
-        warc=warc,
-        model=model,
-        profile=profile,
-        concurrency=concurrency,
-        lease=lease,
-        delay=delay,
-        per_host=per_host,
-    )
+    options = flags.options_of(context)
     if not options.redis:
         raise HomepagerError("A worker needs --redis URL, where the crawl is shared.")
     with stop_on_signals() as stop, Progress() as progress, serving_metrics(metrics, progress):
         if workspace := join_collection(directory, options, progress, stop, waits=not until_done):
             name = secrets.token_hex(6)
             with workspace, closing(Worker(workspace, name, role, progress, stop)) as running:
-                say(f"Joined the crawl in {workspace.database.name} as worker {name}.")
+                log.info(f"Joined the crawl in {workspace.database.name} as worker {name}.")
                 running.run(until_done=until_done)
     seconds = time.monotonic() - progress.began
-    say(
+    log.info(
         f"This worker fetched {counted(progress.pages, 'page')} and classified "
         f"{counted(progress.totals['sites'], 'site')} in {seconds:,.1f} s."
     )
 
 
 def _exit_if_stopped(stop: "StopRequest") -> None:
-    if stop.signal:
-        say("Stopped. Nothing is lost: the same command resumes.")
-        raise typer.Exit(128 + stop.signal)
+    if stop():
+        log.info("Stopped. Nothing is lost: the same command resumes.")
+        raise typer.Exit(128 + stop.signal if stop.signal else 0)

@@ -2,14 +2,17 @@
 
 import getpass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Context, Option
+
+from homepager.collection import DIRECTORY
 
 if TYPE_CHECKING:
+    from homepager.settings.options import Options
     from homepager.workspace import Workspace
 
-DEFAULT_DIRECTORY = Path("homepages")
+DEFAULT_DIRECTORY = Path(DIRECTORY)
 
 Directory = Annotated[
     Path, Option("--dir", "-d", envvar="HOMEPAGER_DIR", help="The collection's folder.")
@@ -41,7 +44,15 @@ Who = Annotated[
 ]
 
 
-def open_workspace(directory: Path, **given: object) -> "Workspace":
+def options_of(context: Context) -> "Options":
+    """From those of the command's flags that are named as options are."""
+    from homepager.settings.options import NAMES, load_options
+
+    given = {name: value for name, value in context.params.items() if name in NAMES}
+    return load_options(Path(context.params["directory"]), **given)
+
+
+def open_workspace(directory: Path, **given: Any) -> "Workspace":
     from homepager.settings.options import load_options
     from homepager.workspace import Workspace
 

@@ -6,7 +6,7 @@ import typer
 from typer import Argument
 
 from homepager.commands import flags
-from homepager.console.output import counted, say, show
+from homepager.console.output import counted, log, show
 
 app = typer.Typer()
 
@@ -37,6 +37,6 @@ def forget(
         classify_stale(workspace)
         workspace.database.scrub()
     if traces.pages:
-        say(f"Erased {counted(len(traces.pages), 'page')}, which later crawls will leave out.")
+        log.info(f"Erased {counted(len(traces.pages), 'page')}, which later crawls will leave out.")
     else:
-        say("Nothing was erased: no page has this URL. Later crawls will leave it out.", "warning")
+        log.warning("Nothing was erased: no page has this URL. Later crawls will leave it out.")

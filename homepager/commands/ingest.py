@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from homepager.commands import flags
-from homepager.console.output import say
+from homepager.console.output import log
 from homepager.errors import HomepagerError
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ Cluster = Annotated[
 
 @app.command()
 def ingest(
+    context: typer.Context,
     paths: Annotated[
         list[str],
         Argument(metavar="PATH...", help="WARC files, folders, wget mirrors or lists of paths."),
@@ -43,12 +44,9 @@ def ingest(
 ) -> None:
     """Collect homepages from pages that were fetched before."""
     from homepager.inputs.archives import find_archives
-    from homepager.settings.options import load_options
     from homepager.workspace import Workspace
 
-    options = load_options(
-        directory, cluster=cluster, model=model, profile=profile, store=store, warc=warc
-    )
+    options = flags.options_of(context)
     archives = find_archives(paths, prefix)
     patterns = [each for given in hosts or () for each in given.lower().replace(",", " ").split()]
     with Workspace(directory, options, create=True) as workspace:
@@ -57,6 +55,7 @@ def ingest(
 
 @app.command()
 def reclassify(
+    context: typer.Context,
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
@@ -68,20 +67,9 @@ def reclassify(
     warc: flags.Warc = None,
 ) -> None:
     """Apply a model, profile or target to the stored pages. People's judgments stand."""
-    from homepager.settings.options import load_options
     from homepager.workspace import Workspace
 
-    options = load_options(
-        directory,
-        model=model,
-        profile=profile,
-        filter=filter,
-        cluster=cluster,
-        precision=precision,
-        recall=recall,
-        store=store,
-        warc=warc,
-    )
+    options = flags.options_of(context)
     with Workspace(directory, options) as workspace:
         _classify(workspace, directory, None, [])
 
@@ -113,6 +101,6 @@ def _classify(
     if progress.totals["sites"] or not damages:
         say_closing_summary(workspace.database, directory, time.monotonic() - began)
     for damage in damages[:-1]:
-        say(damage, level="error")
+        log.error(damage)
     if damages:
         raise HomepagerError(damages[-1])

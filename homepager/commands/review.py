@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from homepager.commands import flags
-from homepager.console.output import counted, say
+from homepager.console.output import counted, log
 
 app = typer.Typer()
 
@@ -54,16 +54,16 @@ def label(
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
         done = import_sheet(workspace.database, read_sheet(file), flags.judge_name(who))
         for entry in done.unknown:
-            say(f"Line {entry.line}: {entry.url} is not in the collection.", level="warning")
+            log.warning(f"Line {entry.line}: {entry.url} is not in the collection.")
         others = {
             "Judged so already": done.unchanged,
             "Neither yes nor no": done.undecided,
             "Not in the collection": len(done.unknown),
         }
         rest = "".join(f" {name}: {count:,}." for name, count in others.items() if count)
-        say(f"Stored {counted(done.stored, 'judgment')}.{rest}")
+        log.info(f"Stored {counted(done.stored, 'judgment')}.{rest}")
         if done.undecided and not (done.stored or done.unchanged):
-            say("Answers are read from the column headed `label`.", level="warning")
+            log.warning("Answers are read from the column headed `label`.")
         if certificate := catch_up(workspace):
             write_certificate(directory, certificate)
-            say(headline(certificate))
+            log.info(headline(certificate))

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from homepager.commands import flags
-from homepager.console.output import say, show, show_json, table
+from homepager.console.output import log, show, show_json, table
 from homepager.errors import HomepagerError
 
 if TYPE_CHECKING:
@@ -90,11 +90,13 @@ def train(
     lists = load_profile(options.profile or DEFAULT_PROFILE)
     sites = load_sites(corpora, lists, _words(positive) or None, None, _words(*always_train or []))
     if judged := judged_sites(directory, options, lists):
-        say(f"Adding {sum(len(labels) for _, labels in judged):,} judgments from {directory}.")
+        log.info(f"Adding {sum(len(labels) for _, labels in judged):,} judgments from {directory}.")
         # People judge the doubtful pages, and a threshold set on those would be biased.
         sites += [LabelledSite(site, labels, always_train=True) for site, labels in judged]
     sample = Sample(sites, lists)
-    say(f"Training on {sample.labelled.sum():,} labelled pages of {len(sample.sites):,} sites.")
+    log.info(
+        f"Training on {sample.labelled.sum():,} labelled pages of {len(sample.sites):,} sites."
+    )
     model = train_model(sample, recipe)
     require_support(model)
     _save(model, out)
@@ -151,7 +153,7 @@ def evaluate(
         outcome = cross_validation.tune_on_test(sample, recipe, count)
     else:
         outcome = cross_validation.cross_validate(
-            sample, recipe, count, lambda number, total: say(f"Fold {number} of {total}")
+            sample, recipe, count, lambda number, total: log.info(f"Fold {number} of {total}")
         )
     measures = measure(sample, recipe, outcome, tuned_on_test=tune_on_test)
     if as_json:
@@ -165,7 +167,7 @@ def evaluate(
 
         names = [folder.resolve().name for folder in corpora]
         _write(report, html_report(names, sample, outcome, measures).encode())
-        say(f"Wrote {report}.")
+        log.info(f"Wrote {report}.")
 
 
 @app.command()
@@ -217,7 +219,7 @@ def _retrained(directory: Path, options: "Options") -> "Model":
         model = workspace.requested_model()
         judged = judged_in(workspace, model.profile)
     count = sum(len(labels) for _, labels in judged)
-    say(f"Adjusting the collection's model with {count:,} judgments.")
+    log.info(f"Adjusting the collection's model with {count:,} judgments.")
     return retrain(model, judged)
 
 
@@ -226,11 +228,11 @@ def _save(model: "Model", out: Path) -> None:
 
     _write(out, dump_model(model))
     if estimate := model.estimate:
-        say(
+        log.info(
             f"On held-out hosts: {estimate.precision:.1%} precision and {estimate.recall:.1%} "
             f"recall, with {estimate.uncertain_share:.1%} of the pages uncertain."
         )
-    say(f"Wrote {out}. Give `--model {out}` to crawl, ingest or reclassify.")
+    log.info(f"Wrote {out}. Give `--model {out}` to crawl, ingest or reclassify.")
 
 
 def _words(*lists: str | None) -> list[str]:

@@ -1,6 +1,7 @@
 """Messages for people go to standard error, and data to standard output."""
 
 import json
+import logging
 import math
 import os
 import re
@@ -9,6 +10,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 from unicodedata import east_asian_width
+
+log = logging.getLogger("homepager")
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PASSWORD = re.compile(r"(://[^/:@\s]*:)\S*(?=@)|((?:password|secret|token)=)[^&\s]+", re.I)
@@ -36,14 +39,23 @@ def precision_and_recall(shares: Mapping[str, float]) -> str:
     return " and ".join(f"{floor_percent(shares[name])} {name}" for name in ("precision", "recall"))
 
 
-def say(message: str, level: str = "info") -> None:
-    message = _PASSWORD.sub(r"\1\2***", printable(message))
-    if logs_json():
-        now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        message = json.dumps({"time": now, "level": level, "message": message})
-    elif level != "info":
-        message = f"{level.capitalize()}: {message}"
-    print(message, file=sys.stderr, flush=True)
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        message, level = printable(self.format(record)), record.levelname.lower()
+        message = _PASSWORD.sub(r"\1\2***", message)
+        if logs_json():
+            now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+            message = json.dumps({"time": now, "level": level, "message": message})
+        elif level != "info":
+            message = f"{level.capitalize()}: {message}"
+        # Looked up each time, because the live progress line swaps it.
+        print(message, file=sys.stderr, flush=True)
+
+
+def log_to_console() -> None:
+    """Our own messages, and other libraries' warnings."""
+    logging.basicConfig(format="%(message)s", handlers=[_Handler()], force=True)
+    log.setLevel(logging.INFO)
 
 
 def show(text: str = "") -> None:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Self
 
 from homepager.collection.summary import SiteCounts
-from homepager.console.output import counted, logs_json, say
+from homepager.console.output import counted, log, logs_json
 from homepager.crawler.state.contract import Stage
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Progress:
 
     def read_archive(self, location: str, pages: int) -> None:
         self.pages += pages
-        say(f"{location}: read {counted(pages, 'page')}.")
+        log.info(f"{location}: read {counted(pages, 'page')}.")
         self._refresh()
 
     def finished(self, site: SiteCounts) -> None:
@@ -55,7 +55,7 @@ class Progress:
         if site.pages:
             cut = f" Cut short: {site.cut_short}." if site.cut_short else ""
             found = f"{counted(site.positive, 'homepage')}, {site.uncertain:,} uncertain"
-            say(f"{site.site}: {counted(site.pages, 'page')}, {found}.{cut}")
+            log.info(f"{site.site}: {counted(site.pages, 'page')}, {found}.{cut}")
         elif site.problems:
             self.barren(site)
         self._refresh()
@@ -64,11 +64,7 @@ class Progress:
         if site.site not in self._barren_sites:
             self._barren_sites.add(site.site)
             commonest = max(site.problems, key=lambda problem: problem.count)
-            self.warn(f"{site.site} gave no page: {commonest.reason}.")
-
-    def warn(self, message: str) -> None:
-        self.totals["warnings"] += 1
-        say(message, level="warning")
+            log.warning(f"{site.site} gave no page: {commonest.reason}.")
 
     def _refresh(self) -> None:
         self.last_tick = now = time.monotonic()
@@ -76,7 +72,7 @@ class Progress:
             self._live.update(self._line())
         elif now - self._last_line > _SECONDS_BETWEEN_LINES and self.sites_in_progress:
             self._last_line = now
-            say(self._line())
+            log.info(self._line())
 
     def _line(self) -> str:
         rate, totals = self.pages / max(1, self.last_tick - self.began), self.totals

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from homepager.collection import DIRECTORY
 from homepager.collection.judgments.certificates import SCOPE, quality_of
 from homepager.collection.plain_sql import Reader
 from homepager.collection.summary import SiteCounts, Summary, read_summary, troubled_sites
-from homepager.commands.flags import DEFAULT_DIRECTORY
-from homepager.console.output import counted, precision_and_recall, say, table
+from homepager.console.output import counted, log, precision_and_recall, table
 
 if TYPE_CHECKING:
     from homepager.collection.database import Database
@@ -40,8 +40,8 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
     with database.reading() as connection:
         summary = read_summary(connection, 0)
     totals = summary.totals
-    say(f"Finished in {seconds:,.1f} s. {_funnel(summary)}")
-    place = "" if directory == DEFAULT_DIRECTORY else f" -d {shlex.quote(str(directory))}"
+    log.info(f"Finished in {seconds:,.1f} s. {_funnel(summary)}")
+    place = "" if directory == Path(DIRECTORY) else f" -d {shlex.quote(str(directory))}"
     if database.is_shared:
         place = " --store URL"
     troubles = totals["failed"] + totals["skipped"] + summary.states["dead"]
@@ -52,7 +52,7 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
         (troubles or not totals["positive"], "status", "shows each site, and what failed"),
     ]
     if rows := [(f"  homepager {name}{place}", does) for need, name, does in steps if need]:
-        say(f"Next:\n{table(rows)}")
+        log.info(f"Next:\n{table(rows)}")
 
 
 def _sites(summary: Summary) -> str:

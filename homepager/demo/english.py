@@ -8,7 +8,7 @@ _PLACE = "Department of Computing, Larkfield University"
 _MENU = {"/": "Home", "/people/": "People", "/courses/": "Courses", "/news/": "News"}
 
 
-class _Person(NamedTuple):
+class Researcher(NamedTuple):
     name: str
     position: str
     field: str
@@ -25,19 +25,19 @@ class _Person(NamedTuple):
 
 
 _PEOPLE = (
-    _Person("Miriam Oakhollow", "Professor", "distributed systems", 1998),
-    _Person("Daniel Thornquist", "Associate Professor", "computer vision", 2008),
-    _Person("Priya Vellancourt", "Senior Lecturer", "information retrieval", 2012),
-    _Person("Thomas Brackenridge", "Research Fellow", "program verification", 2019),
-    _Person("Elena Marchwood", "Assistant Professor", "machine learning", 2017, True),
-    _Person("Samuel Ashgrove", "Professor", "computational geometry", 2001, True),
+    Researcher("Miriam Oakhollow", "Professor", "distributed systems", 1998),
+    Researcher("Daniel Thornquist", "Associate Professor", "computer vision", 2008),
+    Researcher("Priya Vellancourt", "Senior Lecturer", "information retrieval", 2012),
+    Researcher("Thomas Brackenridge", "Research Fellow", "program verification", 2019),
+    Researcher("Elena Marchwood", "Assistant Professor", "machine learning", 2017, True),
+    Researcher("Samuel Ashgrove", "Professor", "computational geometry", 2001, True),
 )
 
 
 def pages() -> dict[str, str]:
     site = _about_the_department()
     for person in _PEOPLE:
-        site |= (_own_site if person.has_own_site else _profile)(person) | _look_alikes(person)
+        site |= (_own_site if person.has_own_site else profile)(person) | _look_alikes(person)
     return site
 
 
@@ -71,7 +71,7 @@ def _about_the_department() -> dict[str, str]:
     }
 
 
-def _introduction(p: _Person) -> str:
+def _introduction(p: Researcher) -> str:
     return (
         f"<p>{p.position}<br>{_PLACE}</p>"
         f"<p>Office: Room {p.year % 100 + 200}, Weir Building<br>"
@@ -79,14 +79,14 @@ def _introduction(p: _Person) -> str:
     )
 
 
-def _papers(p: _Person) -> str:
+def _papers(p: Researcher) -> str:
     return items(
         f"{p.name} and others. {topic} {p.field}. Proceedings of the Larkfield Symposium, {year}."
         for year, topic in enumerate(("A survey of", "Faster", "New bounds in"), p.year + 1)
     )
 
 
-def _profile(p: _Person) -> dict[str, str]:
+def profile(p: Researcher) -> dict[str, str]:
     biography = (
         f"<p>Dr {p.name} received a PhD in Computer Science from Eastmere University in {p.year}, "
         f"and joined Larkfield after a postdoctoral fellowship there.</p>"
@@ -101,7 +101,7 @@ def _profile(p: _Person) -> dict[str, str]:
     return {p.path: _page(p.name, body)}
 
 
-def _own_site(p: _Person) -> dict[str, str]:
+def _own_site(p: Researcher) -> dict[str, str]:
     menu = {p.path: "Home", f"{p.path}publications.html": "Publications", f"{p.path}cv.html": "CV"}
     about = (
         f"<p>I work on {p.field}. My research asks what makes it reliable in practice. "
@@ -119,7 +119,7 @@ def _own_site(p: _Person) -> dict[str, str]:
     }
 
 
-def _look_alikes(p: _Person) -> dict[str, str]:
+def _look_alikes(p: Researcher) -> dict[str, str]:
     """Pages that name a researcher and are not their homepage."""
     named = f'<a href="{p.path}">{p.name}</a>'
     course = (

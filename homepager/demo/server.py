@@ -1,5 +1,6 @@
 """Serves the campus, crawls it and shows the homepages found."""
 
+import os
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
@@ -10,7 +11,7 @@ from typing import Any
 from homepager.collection import FILE_NAME
 from homepager.collection.database import Database
 from homepager.collection.exports.rows import read_rows
-from homepager.console.output import say, show, table
+from homepager.console.output import log, show, table
 from homepager.crawler.frontier.scope import Seed
 from homepager.demo import english, japanese
 from homepager.errors import HomepagerError
@@ -37,11 +38,13 @@ def run_demo(directory: Path, *, keep_serving: bool) -> None:
         directory.mkdir(parents=True, exist_ok=True)
         remembered.write_text(" ".join(map(str, bound)))
         seeds = [Seed(f"http://127.0.0.1:{port}/", options={"delay": 0}) for port in bound]
-        say(f"Crawling an invented campus at {' and '.join(seed.url for seed in seeds)}")
+        log.info(f"Crawling an invented campus at {' and '.join(seed.url for seed in seeds)}")
+        # A proxy could not reach the campus.
+        os.environ["no_proxy"] = "*"
         crawl_seeds(directory, Options(site={"delay": 0}), seeds, stop)
         _show_homepages(directory)
         if keep_serving:
-            say("Still serving the campus: Ctrl-C ends that.")
+            log.info("Still serving the campus: Ctrl-C ends that.")
             stop.sleep(float("inf"))
 
 

@@ -1,12 +1,11 @@
 """Slow work that judging must not wait for. One thread does it, a task at a time."""
 
 import threading
-import traceback
 from typing import Literal
 
 from homepager.audit.certificate import write_certificate
 from homepager.audit.runs import catch_up
-from homepager.console.output import say
+from homepager.console.output import log
 from homepager.errors import HomepagerError
 from homepager.review.retraining import retrain_collection
 from homepager.workspace import Workspace
@@ -56,5 +55,5 @@ class Background:
         except (HomepagerError, OSError) as error:
             self.news = str(error)
         except Exception:  # The thread must live to take the next task.
-            say(traceback.format_exc(), level="error")
+            log.exception("A background task failed.")
             self.news = "Something failed: the terminal that runs `homepager review` says what."

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import uvicorn
 
-from homepager.console.output import say
+from homepager.console.output import log
 from homepager.errors import HomepagerError
 from homepager.review.app import build_app
 from homepager.review.guard import is_loopback
@@ -31,7 +31,7 @@ def serve(
     with _listen(host, port) as listener:
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-        say(f"The review page is at {url} until you press Ctrl-C.")
+        log.info(f"The review page is at {url} until you press Ctrl-C.")
         if browser:
             address = f"{url}?{urlencode({'token': token})}" if token else url
             # A browser in the terminal does not return until it is closed.

@@ -1,112 +1,125 @@
-"""The classifier's process. It reads its orders on standard input, and stops when that ends."""
+"""Takes finished sites from the queue to the collection, in this process or in another."""
 
-import os
-import sys
-import threading
+import logging
 import time
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, wait
 from contextlib import closing, suppress
-from functools import partial
+from logging.handlers import QueueHandler
 from pathlib import Path
+from queue import SimpleQueue
 
-import msgspec
+from msgspec.structs import replace
 
-from homepager.crawler.state.contract import DEAD_STRIKES, Claim, CrawlState, LostClaimError
+from homepager.collection.summary import SiteCounts
+from homepager.crawler.state.journal import Journal
 from homepager.crawler.state.leases import Leases
 from homepager.errors import HomepagerError
-from homepager.settings.memory import collect_garbage_seldom
-from homepager.worker.child import Orders, Report
-from homepager.worker.outages import open_state, through_outages
+from homepager.processes import Processes
+from homepager.settings.options import Options
 from homepager.worker.planner import CollectionPlanner
-from homepager.worker.storing import store_visit
 from homepager.workspace import Workspace
 
-_POLL_SECONDS = 0.03
-# A site that takes longer than this to finish is given back.
+log = logging.getLogger(__name__)
+
+_BATCH_SECONDS = 1
+_IDLE_SECONDS = 0.05
+# On stopping, a site that takes longer than this to finish is given back.
 _GRACE_SECONDS = 3
+_MOST_DEATHS_IN_A_ROW = 10
+
+_Report = tuple[list[SiteCounts], list[logging.LogRecord]]
 
 
 class ClassifierWorker:
-    def __init__(self, orders: Orders) -> None:
-        self._orders = orders
-        self._give_back: Callable[[], None] = lambda: None
-        self.stopping = threading.Event()
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self._workspace, self._planner = workspace, CollectionPlanner(workspace)
+        self.state = workspace.open_state(name)
+        self._leases = Leases(self.state, "classifier", self._planner.give_up)
+        self._is_interrupted = True
 
-    def run(self) -> None:
-        orders = self._orders
-        with (
-            Workspace(Path(orders.directory), orders.options) as workspace,
-            closing(open_state(workspace, orders.consumer)) as state,
-            closing(Leases(state)) as leases,
-        ):
-            planner = CollectionPlanner(workspace)
+    def classify_batch(self) -> list[SiteCounts]:
+        """Works for about a second, or until no site waits."""
+        from homepager.pipeline import store_visit
+
+        workspace, state, leases = self._workspace, self.state, self._leases
+        if self._is_interrupted:
             state.recover()
             workspace.model()
-            while not self.stopping.is_set():
-                claims = leases.claim("classify", 1)
-                for claim in claims:
-                    self._give_back = partial(state.release, claim)
-                    _work_on(workspace, state, planner, claim)
-                    leases.drop(claim)
-                if not claims:
-                    self.stopping.wait(_POLL_SECONDS)
+        self._is_interrupted, until, stored = True, time.monotonic() + _BATCH_SECONDS, []
+        # In the stage `spider`, only a visit whose spider has died is free.
+        while time.monotonic() < until and (
+            claims := leases.claim("classify", 1) or leases.claim("spider", 1)
+        ):
+            with leases.attempt(claim := claims[0]):
+                if claim.is_by_spider:
+                    journal = Journal(claim, state, workspace.segments, workspace.model())
+                    journal.write_segments(journal.close_segments())
+                stored.append(store_visit(workspace, state, claim, self._planner.follow_out))
+        self._is_interrupted = False
+        return stored
 
-    def stop_with_parent(self) -> None:
-        while os.read(sys.stdin.fileno(), 1):
-            pass
-        self.stopping.set()
-        time.sleep(_GRACE_SECONDS)
+    def close(self) -> None:
+        self._leases.close()
+        self.state.close()
+
+
+class ClassifierProcess:
+    """Keeps a ClassifierWorker busy in another process, and starts that again if it is killed."""
+
+    def __init__(
+        self, workspace: Workspace, name: str, on_site: Callable[[SiteCounts], None]
+    ) -> None:
+        self._workspace, self._name, self._on_site = workspace, name, on_site
+        self._process, self._deaths = Processes(1), 0
+        self._batches: deque[Future[_Report]] = deque()
+        self.poll()
+
+    def poll(self) -> None:
+        """Passes on what the process has done, and raises what it raised."""
+        place = self._workspace.directory, replace(self._workspace.options, model=None)
         try:
-            self._give_back()
-        finally:
-            os._exit(0)
+            self._pass_on_reports()
+            # The second spares the process a wait for this one.
+            while len(self._batches) < 2:
+                self._batches.append(self._process.submit(_classify_batch, *place, self._name))
+        except BrokenExecutor:
+            if (deaths := self._deaths + 1) >= _MOST_DEATHS_IN_A_ROW:
+                raise HomepagerError(
+                    "The classifier's process keeps ending: is memory short?"
+                ) from None
+            log.warning("The classifier's process has ended: starting another.")
+            self._process.close()
+            self._process, self._batches, self._deaths = Processes(1), deque(), deaths
+
+    def close(self) -> None:
+        with suppress(HomepagerError, BrokenExecutor):
+            self._pass_on_reports()
+            wait(list(self._batches)[:1], _GRACE_SECONDS)
+            self._pass_on_reports()
+        self._process.close()
+        with suppress(HomepagerError), closing(self._workspace.open_state(self._name)) as state:
+            state.recover(blameless=True)
+
+    def _pass_on_reports(self) -> None:
+        while self._batches and self._batches[0].done():
+            (sites, records), self._deaths = self._batches.popleft().result(), 0
+            for record in records:
+                log.handle(record)
+            for site in sites:
+                self._on_site(site)
 
 
-def _work_on(
-    workspace: Workspace, state: CrawlState, planner: CollectionPlanner, claim: Claim
-) -> None:
-    if claim.strikes >= DEAD_STRIKES:
-        planner.give_up(claim.site)
-        state.give_up(claim)
-        _warn(f"{claim.site} is given up: it kept stopping the classifier.")
-        return
-    state.strike(claim)
-    try:
-        _report(Report(site=store_visit(workspace, state, planner, claim)))
-    except LostClaimError:
-        _warn(f"{claim.site} is left to another worker: our lease on it ran out.")
-    except HomepagerError:
-        with suppress(HomepagerError):
-            state.release(claim)
-        raise
-    except Exception as error:  # A fault in one site's handling must not end the others.
-        _warn(f"Classifying {claim.site} failed, and will be tried again: {error!r}")
-        state.release(claim, blameless=False)
+# In the classifier's process.
+_workers: dict[str, ClassifierWorker] = {}
+_records: SimpleQueue[logging.LogRecord] = SimpleQueue()
 
 
-def _report(report: Report) -> None:
-    with suppress(BrokenPipeError):
-        os.write(sys.stdout.fileno(), msgspec.json.encode(report) + b"\n")
-
-
-def _warn(message: str) -> None:
-    _report(Report(warning=message))
-
-
-def main() -> None:
-    collect_garbage_seldom()
-    if not (line := sys.stdin.buffer.readline()):
-        return
-    orders = msgspec.json.decode(line, type=Orders)
-    classifier = ClassifierWorker(orders)
-    threading.Thread(target=classifier.stop_with_parent, daemon=True).start()
-    try:
-        through_outages(orders.options, classifier.run, classifier.stopping.is_set, _warn)
-    except HomepagerError as error:
-        _report(Report(error=str(error)))
-    # Freeing the dictionaries object by object would only keep the user waiting.
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    main()
+def _classify_batch(directory: Path, options: Options, name: str) -> _Report:
+    if name not in _workers:
+        logging.basicConfig(format="%(message)s", handlers=[QueueHandler(_records)])
+        _workers[name] = ClassifierWorker(Workspace(directory, options), name)
+    if not (sites := _workers[name].classify_batch()):
+        time.sleep(_IDLE_SECONDS)
+    return sites, [_records.get() for _ in range(_records.qsize())]

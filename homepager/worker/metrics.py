@@ -1,5 +1,6 @@
 """A worker's Prometheus metrics and health check."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -54,9 +55,14 @@ def serving_metrics(address: str | None, progress: Progress) -> Iterator[None]:
             server.shutdown()
 
 
-class _Collector:
+class _Collector(logging.Handler):
     def __init__(self, progress: Progress) -> None:
-        self._progress = progress
+        super().__init__(logging.WARNING)
+        self._progress, self._warnings = progress, 0
+        logging.getLogger().addHandler(self)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._warnings += 1
 
     def collect(self) -> Iterator[Any]:
         from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
@@ -67,7 +73,7 @@ class _Collector:
             ("sites_classified", "Sites classified and stored.", progress.totals["sites"]),
             ("homepages", "Homepages on those sites.", progress.totals["positive"]),
             ("uncertain_pages", "Uncertain pages on those sites.", progress.totals["uncertain"]),
-            ("warnings", "Warnings logged.", progress.totals["warnings"]),
+            ("warnings", "Warnings logged.", self._warnings),
         ):
             yield CounterMetricFamily(f"homepager_{name}", meaning, value)
         yield GaugeMetricFamily(

@@ -1,12 +1,13 @@
-"""Opens a collection's crawl state, and waits out the outages of its servers."""
+"""Waits out the outages of a crawl's servers."""
 
+import logging
 import time
 from collections.abc import Callable
 
-from homepager.crawler.state.contract import CrawlState
 from homepager.errors import OutageError
 from homepager.settings.options import Options
-from homepager.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 OUTAGE_SECONDS = 120
 _RETRY_SECONDS = 0.5
@@ -22,22 +23,8 @@ def check_redis(options: Options) -> None:
         connect(options.redis).close()
 
 
-def open_state(workspace: Workspace, consumer: str) -> CrawlState:
-    options = workspace.options
-    if options.redis:
-        from homepager.crawler.state.redis import RedisState
-
-        return RedisState(options.redis, workspace.id, consumer, options.lease)
-    from homepager.crawler.state.sqlite import FILE_NAME, SqliteState
-
-    return SqliteState(workspace.directory / FILE_NAME, consumer, options.lease)
-
-
 def through_outages(
-    options: Options,
-    attempt: Callable[[], None],
-    should_stop: Callable[[], bool],
-    warn: Callable[[str], None],
+    options: Options, attempt: Callable[[], None], should_stop: Callable[[], bool]
 ) -> None:
     """A server may come back soon. With no server, the fault is the disk's, and needs a person."""
     has_server = options.redis or options.store or options.warc
@@ -51,7 +38,7 @@ def through_outages(
             now = time.monotonic()
             if has_server and (since is None or now - began > _RECOVERED_SECONDS):
                 since = now
-                warn(f"{error} Trying again for {OUTAGE_SECONDS} s.")
+                log.warning(f"{error} Trying again for {OUTAGE_SECONDS} s.")
             if since is None or now - since > OUTAGE_SECONDS:
                 raise OutageError(f"{error} Mend that, and the same command resumes.") from None
             time.sleep(_RETRY_SECONDS)

@@ -1,20 +1,18 @@
 """Where `ingest` and `reclassify` do their work: in this process, on all cores, or on Dask."""
 
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from concurrent.futures.process import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
 from homepager.classify.model import Model, dump_model, load_model
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import HomepagerError, MissingExtraError, OutageError
+from homepager.processes import Processes
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -76,34 +74,16 @@ def open_pool(model: Model, segments: Segments, cluster: str | None) -> Iterator
             yield Pool(context, client.get_executor(pure=False), width)
         return
     width = min(os.cpu_count() or 1, _MOST_PROCESSES)
-    # A forked process cannot use the threads that remote storage runs on.
-    context = multiprocessing.get_context(None if segments.is_local else "spawn")
-    executor = ProcessPoolExecutor(width, context, initializer=_start_process, initargs=(data,))
-    try:
-        yield Pool(context, executor, width)
-    except BrokenExecutor:
-        raise OutageError("One of our processes was killed: run the command again.") from None
-    finally:
-        for process in multiprocessing.active_children():
-            process.kill()
-        executor.shutdown(cancel_futures=True)
+    with closing(Processes(width, partial(install_model, data))) as processes:
+        try:
+            yield Pool(context, processes, width)
+        except BrokenExecutor:
+            raise OutageError("One of our processes was killed: run the command again.") from None
 
 
 def install_model(data: bytes) -> None:
     model = load_model(data, "The collection's model")
     _models[model.fingerprint] = model
-
-
-def _start_process(data: bytes) -> None:
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
-    install_model(data)
 
 
 @contextmanager

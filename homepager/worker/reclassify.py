@@ -7,10 +7,9 @@ from homepager.collection.pages.sites import (
     counts_of,
     read_snapshot,
     stale_sites,
-    store_site,
 )
 from homepager.collection.summary import SiteCounts
-from homepager.pipeline import SiteResult, names_agree, process_site
+from homepager.pipeline import SiteResult, process_site
 from homepager.settings.memory import give_memory_back
 from homepager.worker.pools import Pool, TaskContext, in_this_process
 from homepager.workspace import Workspace
@@ -38,7 +37,7 @@ def classify_stale(
         overtaken = []
         for snapshot, result in pool.run(_process, snapshots(names)):
             with database.writing() as connection:
-                if store_site(connection, snapshot, result.revised, result.classified, names_agree):
+                if result.store(connection):
                     on_site(counts_of(connection, snapshot.name))
                 else:
                     overtaken.append(snapshot.name)

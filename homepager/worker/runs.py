@@ -1,6 +1,5 @@
 """The runs behind `crawl`, `recrawl` and `worker`."""
 
-import socket
 import time
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,14 +10,13 @@ from homepager.collection.exports.feed import count_events, last_cursor
 from homepager.collection.fetches import schedule
 from homepager.collection.pages.sites import counts_among
 from homepager.collection.properties import read_property
-from homepager.console.output import counted, say
+from homepager.console.output import counted, log
 from homepager.console.progress import Progress
 from homepager.console.status import say_closing_summary
 from homepager.crawler.frontier.scope import Seed
-from homepager.errors import HomepagerError
 from homepager.filtering.urls import site_of
 from homepager.settings.options import Options
-from homepager.worker.outages import check_redis, open_state
+from homepager.worker.outages import check_redis
 from homepager.worker.seeds import add_typed_seeds, no_seeds
 from homepager.worker.worker import StopRequest, Worker, require_same_model
 from homepager.workspace import Workspace
@@ -44,8 +42,10 @@ def crawl_seeds(
             return True
         with workspace.exclusive():
             with Progress() as progress:
-                _adopt_model(workspace)
-                with closing(_own_worker(workspace, progress, stop)) as worker:
+                workspace.adopt_requested_model()
+                with closing(
+                    Worker(workspace, workspace.worker_name, "both", progress, stop)
+                ) as worker:
                     add_typed_seeds(workspace, seeds)
                     worker.run(until_done=True)
                 if stop():
@@ -65,8 +65,8 @@ def recrawl_pass(
         database = workspace.database
         with database.reading() as connection:
             cursor, unfinished = last_cursor(connection), schedule.waiting_sites(connection)
-        _adopt_model(workspace)
-        with closing(_own_worker(workspace, progress, stop)) as worker:
+        workspace.adopt_requested_model()
+        with closing(Worker(workspace, workspace.worker_name, "both", progress, stop)) as worker:
             if unfinished:
                 worker.run(until_done=True)
             while not stop() and spent != budget:
@@ -85,12 +85,12 @@ def recrawl_pass(
             failures = schedule.failures_since(connection, began)
     if failures:
         failed = counted(sum(count for _, count in failures), "request")
-        say(f"{failed} failed, most with: {failures[0][0]}. See `homepager status`.", "warning")
+        log.warning(f"{failed} failed, most with: {failures[0][0]}. See `homepager status`.")
     if spent or unfinished:
         changes = ", ".join(f"{count:,} {kind}" for kind, count in events.items())
-        say(f"Revisited {counted(spent, 'URL')}. Homepages: {changes}.")
+        log.info(f"Revisited {counted(spent, 'URL')}. Homepages: {changes}.")
     else:
-        say("Nothing is due yet. `homepager recrawl --all` revisits everything.")
+        log.info("Nothing is due yet. `homepager recrawl --all` revisits everything.")
 
 
 def join_collection(
@@ -114,39 +114,21 @@ def join_collection(
                 raise
         if not has_said:
             has_said = True
-            say("Waiting for `homepager crawl --submit-only` to create the collection.")
+            log.info("Waiting for `homepager crawl --submit-only` to create the collection.")
         progress.crawling(0, 0)
         stop.sleep(1)
     return None
 
 
 def _submit(workspace: Workspace, seeds: Sequence[Seed]) -> None:
-    _adopt_model(workspace)
+    workspace.adopt_requested_model()
     add_typed_seeds(workspace, seeds)
     with workspace.database.reading() as connection:
         waiting = schedule.waiting_sites(connection)
-    with closing(open_state(workspace, "submitter")) as state:
+    with closing(workspace.open_state("submitter")) as state:
         state.submit(waiting)
     works = "worker" if workspace.options.redis else "crawl"
-    say(f"Submitted {counted(len(waiting), 'site')}: `homepager {works}` does the work.")
-
-
-def _adopt_model(workspace: Workspace) -> None:
-    model = workspace.requested_model()
-    if workspace.options.redis and model.fingerprint != workspace.model().fingerprint:
-        with closing(open_state(workspace, "submitter")) as state:
-            if any(state.backlog().values()):
-                raise HomepagerError(
-                    "A shared crawl is under way with a different model or profile: let it finish, "
-                    "or change the model with `homepager reclassify`."
-                )
-    workspace.adopt(model)
-
-
-def _own_worker(workspace: Workspace, progress: Progress, stop: StopRequest) -> Worker:
-    """Named for the locked folder, so that it need not wait out a killed run's leases."""
-    name = f"{socket.gethostname()}-{workspace.directory.stat().st_ino}"
-    return Worker(workspace, name, "both", progress, stop)
+    log.info(f"Submitted {counted(len(waiting), 'site')}: `homepager {works}` does the work.")
 
 
 def _classify_stale(workspace: Workspace, progress: Progress) -> None:

@@ -2,20 +2,31 @@
 
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from typing import Literal
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal
 
+from homepager.console.output import log
 from homepager.console.progress import Progress
+from homepager.crawler.fetch.politeness import Traffic
+from homepager.crawler.parser import Parser
+from homepager.crawler.state.leases import Leases
 from homepager.errors import HomepagerError
-from homepager.worker.child import ClassifierProcess
-from homepager.worker.outages import open_state, through_outages
+from homepager.worker.classifier import ClassifierProcess
+from homepager.worker.outages import through_outages
 from homepager.worker.planner import CollectionPlanner
 from homepager.workspace import Workspace
 
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+    from scrapy.settings import Settings
+
+    from homepager.classify.model import Model
+
 Role = Literal["both", "crawler", "classifier"]
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.1
 _MODEL_CHECK_SECONDS = 5
 
 
@@ -23,9 +34,10 @@ class StopRequest:
     """Ctrl-C or SIGTERM asks for an orderly stop. A second one ends the process."""
 
     signal: int | None = None
+    by_extension = False
 
     def __call__(self) -> bool:
-        return self.signal is not None
+        return self.signal is not None or self.by_extension
 
     def sleep(self, seconds: float) -> None:
         until = time.monotonic() + seconds
@@ -57,63 +69,70 @@ class Worker:
         self._workspace, self._progress, self._stop = workspace, progress, stop
         self._role, self._planner = role, CollectionPlanner(workspace)
         self._exits = ExitStack()
-        self._state = open_state(workspace, f"{name}-crawler")
-        self._exits.callback(self._state.close)
-        self._last_count = 0.0
+        self._state = self._exits.enter_context(closing(workspace.open_state(f"{name}-crawler")))
+        self._last_count = self._last_model_check = time.monotonic()
         self._classifier = None
         if role != "crawler":
-            process = ClassifierProcess(workspace, f"{name}-classifier", progress)
+            process = ClassifierProcess(workspace, f"{name}-classifier", progress.finished)
             self._classifier = self._exits.enter_context(closing(process))
 
     def run(self, *, until_done: bool) -> None:
         work = self._supervise if self._role == "classifier" else self._crawl
-        options, warn = self._workspace.options, self._progress.warn
-        through_outages(options, lambda: work(until_done), self._stop, warn)
+        through_outages(self._workspace.options, lambda: work(until_done), self._stop)
 
     def close(self) -> None:
         self._exits.close()
 
+    @cached_property
+    def _settings(self) -> "Settings":
+        from homepager.crawler.spider import scrapy_settings
+
+        return scrapy_settings(self._workspace.options, self._workspace.directory)
+
     def _crawl(self, until_done: bool) -> None:
-        from homepager.crawler.candidates import CandidateFilter
-        from homepager.crawler.dispatcher import CrawlRun
         from homepager.crawler.spider import run_spider
 
-        workspace, fingerprint = self._workspace, None
+        fingerprint = None
         self._state.recover()
         self._state.submit(self._planner.waiting())
-        while not self._stop() and fingerprint != (model := workspace.model()).fingerprint:
+        while not self._stop() and fingerprint != (model := self._workspace.model()).fingerprint:
             fingerprint = model.fingerprint
-            should_stop = self._stop_or_new_model(fingerprint)
-            run = CrawlRun(
-                workspace.options, until_done, should_stop, self._tick, self._progress.warn
-            )
-            candidate_filter = CandidateFilter(fingerprint, model.profile, model.rough)
-            run_spider(self._state, self._planner, workspace.segments, candidate_filter, run)
+            run_spider(self._settings, partial(self._dispatch, model, until_done))
+
+    async def _dispatch(self, model: "Model", until_done: bool, crawler: "Crawler") -> None:
+        from homepager.crawler.dispatcher import Dispatcher
+        from homepager.crawler.visit import CrawlServices
+
+        def go_on(sites: int, pages: int) -> bool:
+            self._tick(sites, pages)
+            if crawler.engine.needs_backout():
+                log.warning("A Scrapy extension has closed the spider.")
+                self._stop.by_extension = True
+            return not (self._stop() or self._has_new_model(model))
+
+        options, segments = self._workspace.options, self._workspace.segments
+        with (
+            closing(Leases(self._state, "crawler", self._planner.give_up)) as leases,
+            closing(Parser(model.profile)) as parser,
+        ):
+            parts = self._state, leases, self._planner, segments, model, parser, crawler
+            services = CrawlServices(options, *parts, Traffic(options.concurrency))
+            await Dispatcher(services).run(go_on, until_done=until_done)
 
     def _supervise(self, until_done: bool) -> None:
         while not self._stop():
             self._tick(0, 0)
-            if (
-                until_done
-                and not any(self._state.backlog().values())
-                and not self._planner.waiting()
-            ):
+            if until_done and not (any(self._state.backlog().values()) or self._planner.waiting()):
                 return
             time.sleep(_POLL_SECONDS)
 
-    def _stop_or_new_model(self, fingerprint: str) -> Callable[[], bool]:
-        next_check = time.monotonic() + _MODEL_CHECK_SECONDS
-
-        def should_stop() -> bool:
-            nonlocal next_check
-            if time.monotonic() > next_check:
-                next_check = time.monotonic() + _MODEL_CHECK_SECONDS
-                if self._workspace.model().fingerprint != fingerprint:
-                    require_same_model(self._workspace)
-                    return True
-            return self._stop()
-
-        return should_stop
+    def _has_new_model(self, model: "Model") -> bool:
+        if time.monotonic() - self._last_model_check < _MODEL_CHECK_SECONDS:
+            return False
+        self._last_model_check = time.monotonic()
+        if is_new := self._workspace.model().fingerprint != model.fingerprint:
+            require_same_model(self._workspace)
+        return is_new
 
     def _tick(self, sites: int, pages: int) -> None:
         if self._classifier:

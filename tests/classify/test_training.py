@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from homepager.classify import scoring, verdicts
+from homepager.classify import verdicts
 from homepager.classify.evaluation.cross_validation import cross_validate, tokenised
 from homepager.classify.evaluation.keywords import examine_keywords
 from homepager.classify.evaluation.measures import measure
+from homepager.classify.features import vectors
 from homepager.classify.features.sets import feature_set
 from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.sources import SOURCES
@@ -71,10 +72,10 @@ def test_too_few_hosts_say_how_many_more():
 
 @pytest.mark.parametrize("recipe", [RECIPE, THESIS], ids=["default", "thesis"])
 def test_classifying_in_batches_sees_the_features_that_training_saw(recipe, monkeypatch):
-    monkeypatch.setattr(scoring, "PAGES_AT_ONCE", 5)
+    monkeypatch.setattr(vectors, "PAGES_AT_ONCE", 5)
     stage, site = train_model(sample(), recipe).final, sample().sites[0].site
     rows = design(sample(), stage.features, sample().labelled)[1][: len(site.pages)]
-    found = scoring.margins(stage, SiteView(site), np.full(len(site.pages), True))
+    found = vectors.margins(stage, SiteView(site), np.full(len(site.pages), True))
     assert len(found) == (3 if recipe.tuning == "c-j" else 1)
     for scores, classifier in zip(found, stage.classifiers, strict=True):
         assert scores == pytest.approx(rows @ classifier.vector + classifier.bias)
@@ -110,7 +111,7 @@ def test_the_reported_count_of_tokenised_pages_includes_the_neighbours_read(monk
     stage, view = train_model(sample(), THESIS).final, SiteView(one.sites[0].site)
     wanted = np.arange(one.size) == one.size - 1
     read = watch_tokenising(monkeypatch, view)
-    scoring.margins(stage, view, wanted)
+    vectors.margins(stage, view, wanted)
     assert read.sum() > 1
     assert tokenised(one, stage.features, wanted).tolist() == read.tolist()
 

@@ -25,7 +25,7 @@ def test_the_demo_works_twice_among_a_user_s_own_files(tmp_path):
     for name in ("settings.py", "crawler.py", "collection.py"):
         (tmp_path / name).write_text("raise SystemExit('imported the wrong module')")
     (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = settings\n")
-    first = succeed("demo", cwd=tmp_path)
+    first = succeed("demo", cwd=tmp_path, own_process=True)
     assert "Elena Marchwood" in first.stdout
     assert "霧島 千景" in first.stdout
     assert "homepager export -d homepages-demo" in first.stderr

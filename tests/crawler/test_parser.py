@@ -1,6 +1,7 @@
 """The second process that parses pages changes no result, dead or alive."""
 
 import asyncio
+from multiprocessing import active_children
 
 import psutil
 import pytest
@@ -18,10 +19,6 @@ def capture_of(path, html):
     return Capture(f"http://a.test{path}", 200, (("X-Robots-Tag", "noindex"),), html.encode(), 0.0)
 
 
-def helpers():
-    return [p for p in psutil.Process().children() if module.__name__ in p.cmdline()]
-
-
 def test_pages_are_the_same_from_the_helper_and_after_its_death(monkeypatch):
     profile = load_profile()
     captures = [capture_of(*each) for each in (campus("en") | campus("ja")).items()]
@@ -32,22 +29,19 @@ def test_pages_are_the_same_from_the_helper_and_after_its_death(monkeypatch):
 
     async def scenario():
         parser = module.Parser(profile)
-        while await parser.parse(captures[0]) and parsed_here:
-            parsed_here.clear()
-            await asyncio.sleep(0.05)
         assert await asyncio.gather(*map(parser.parse, captures)) == expected
         assert parsed_here == []
         with pytest.raises(PageLimitError, match="nested"):
             await parser.parse(capture_of("/", "<div>" * 6000))
 
-        (helper,) = helpers()
+        (helper,) = (psutil.Process(each.pid) for each in active_children())
         helper.suspend()
         under_way = asyncio.gather(*map(parser.parse, captures))
-        await asyncio.sleep(0)
+        await asyncio.sleep(0.1)
         helper.kill()
         assert await under_way == expected
         assert await parser.parse(captures[0]) == expected[0]
-        await parser.close()
+        parser.close()
 
     uvloop.run(asyncio.wait_for(scenario(), 120))
-    assert helpers() == []
+    assert active_children() == []

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from sqlalchemy import select
 
 from homepager import Collection
-from homepager.collection import freshness
 from homepager.collection.database import Database
+from homepager.collection.fetches import freshness
 from homepager.collection.fetches.freshness import Known, revise
 from homepager.collection.schema import pages
 from homepager.filtering.fetch import Fetch, Stored
@@ -22,7 +22,7 @@ from tests.services import wait_until
 from tests.web import Reply, department, linking, profile, redirect, word
 
 PATHS = [f"/people/{word(n)}.html" for n in range(9)]
-MOVED = f"/faculty/{word(2)}.html"
+MOVED = f"/people/{word(2)}_m.html"
 
 
 def list_people(site, *paths):

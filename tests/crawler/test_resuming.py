@@ -99,20 +99,23 @@ def test_a_small_site_is_exported_while_a_slow_one_is_crawled(web, tmp_path):
     log = tmp_path / "log"
     with started(*arguments, log=log) as process:
         wait_until(lambda: f"{small.name}: 3 pages" in log.read_text())
-        assert [row["site"] for row in exported("-d", tmp_path)] == [small.name] * 2
+        assert [row["site"] for row in exported("-d", tmp_path, "--verdict", "all")] == [
+            small.name
+        ] * 3
         wait_until(lambda: "1 crawling" in run("status", "-d", tmp_path).stdout)
         assert "Another crawl" in refuse(*arguments)
         assert process.poll() is None
         release.set()
         assert process.wait(120) == 0
-    assert len(exported("-d", tmp_path)) == 4
+    assert len(contents(tmp_path)) == 6
 
 
 def test_a_huge_site_does_not_starve_the_rest(web, tmp_path):
-    huge = web.serve(department(3000), latency=0.1)
-    small = web.serve(department(1, 5000))
+    # Sites are taken in the order of their names, and the first fills the worker.
+    huge = web.serve(department(300), latency=0.5, address=("127.0.0.1", 0))
+    small = web.serve(department(1, 5000), address=("127.0.0.2", 0))
     log = tmp_path / "log"
     arguments = [huge.url, small.url, "--delay", 0, "--concurrency", 2, "-d", tmp_path]
     with started("crawl", *arguments, log=log):
         wait_until(lambda: f"{small.name}: 2 pages" in log.read_text())
-    assert len(huge.paths) < 3000
+    assert 0 < sum(hit.at < small.hits[0].at for hit in huge.hits) < 300

@@ -6,7 +6,6 @@ import pytest
 
 from homepager.crawler.fetch.addresses import may_connect
 from homepager.crawler.frontier.scope import Scope, Seed
-from homepager.settings.scrapy_settings import SCRAPY_SETTINGS
 from tests.cli import Crawl
 from tests.crawler.test_faults import tls_context
 from tests.web import Reply, Web, department, linking, profile, redirect, word
@@ -38,11 +37,6 @@ def test_a_private_seed_leads_to_its_own_kind_only():
     assert may_connect(PUBLIC, typed=False, seed_addresses=["10.0.0.1"])
     assert not may_connect("127.0.0.1", typed=False, seed_addresses=["10.0.0.1"])
     assert not may_connect("169.254.1.2", typed=False, seed_addresses=["169.254.1.1"])
-
-
-def test_scrapy_opens_no_console():
-    assert SCRAPY_SETTINGS["EXTENSIONS_BASE"] == {}
-    assert SCRAPY_SETTINGS["TELNETCONSOLE_ENABLED"] is False
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from homepager.crawler.state.redis import RedisState, connect
 from homepager.crawler.state.sqlite import SqliteState
 
 SHORT = 0.2
+BITS = {"http://a.test/": "0110"}
 
 
 @pytest.fixture(params=["sqlite", "redis"])
@@ -41,51 +42,56 @@ def test_a_site_is_queued_once_and_has_one_owner(join):
     other.submit(["a", "c"])
     assert [claim.site for claim in first + other.claim("crawl", 9)] == ["a", "b", "c"]
     assert one.claim("crawl", 9) == one.claim("classify", 9) == []
-    assert one.backlog() == {"crawl": 3, "classify": 0}
+    assert one.backlog() == {"crawl": 3, "classify": 0, "spider": 0}
 
 
 def test_the_journey_of_a_site(join):
     crawler, classifier = join("crawler"), join("classifier")
     claim = crawling(crawler)
-    entries = [JournalChunk(claim, n, b"%d" % n, {"s0": b"\0\xff"}) for n in range(120)]
+    entries = [JournalChunk(claim, n, b"%d" % n, {"s0": b"\0\xff"}, BITS) for n in range(120)]
     assert crawler.append(entries) == set()
     assert crawler.unsealed(claim.site) == {"s0": b"\0\xff" * 120}
     crawler.seal(claim, "s0")
     assert crawler.unsealed(claim.site) == {}
-    crawler.advance(claim, b"candidates")
-    assert crawler.backlog() == {"crawl": 0, "classify": 1}
+    crawler.advance(claim)
+    assert crawler.backlog() == {"crawl": 0, "classify": 1, "spider": 0}
 
     (taken,) = classifier.claim("classify", 1)
-    assert list(classifier.journal(taken.site)) == [entry.chunk for entry in entries]
-    assert classifier.candidates(taken.site) == b"candidates"
+    assert list(classifier.journal(taken.site)) == [entry.data for entry in entries]
+    assert classifier.bit_vectors(taken.site) == BITS
     classifier.done(taken)
-    assert classifier.backlog() == {"crawl": 0, "classify": 0}
+    assert classifier.backlog() == {"crawl": 0, "classify": 0, "spider": 0}
     assert list(classifier.journal(taken.site)) == []
+    assert classifier.bit_vectors(taken.site) == {}
     assert crawling(crawler).strikes == 0
 
 
 def test_an_entry_out_of_place_is_refused(join):
     state = join("one")
     claim = crawling(state)
-    assert state.append([JournalChunk(claim, 1, b"late", {"s": b"x"})]) == {claim.site}
+    assert state.append([JournalChunk(claim, 1, b"late", {"s": b"x"}, BITS)]) == {claim.site}
     assert (list(state.journal(claim.site)), state.unsealed(claim.site)) == ([], {})
 
 
 def test_a_worker_past_its_lease_can_change_nothing(join):
     paused, heir = join("paused", SHORT), join("heir")
     old = crawling(paused)
-    paused.append([JournalChunk(old, 0, b"saved", {"s": b"x"})])
+    paused.append([JournalChunk(old, 0, b"saved", {"s": b"x"}, BITS)])
     time.sleep(2 * SHORT)
     (new,) = heir.claim("crawl", 1)
 
-    assert paused.renew([old]) == paused.append([JournalChunk(old, 1, b"late", {})]) == {old.site}
+    assert (
+        paused.renew([old])
+        == paused.append([JournalChunk(old, 1, b"late", {}, BITS)])
+        == {old.site}
+    )
     paused.seal(old, "s")
-    paused.advance(old, b"")
+    paused.advance(old)
     paused.release(old)
     paused.done(old)
     assert heir.renew([new]) == set()
     assert (list(heir.journal(new.site)), heir.unsealed(new.site)) == ([b"saved"], {"s": b"x"})
-    assert heir.backlog() == {"crawl": 1, "classify": 0}
+    assert heir.backlog() == {"crawl": 1, "classify": 0, "spider": 0}
 
 
 def test_a_lease_lasts_as_long_as_its_holder_asked(join):
@@ -110,18 +116,18 @@ def test_strikes_count_deaths_without_progress(join):
         state.recover()
         (claim,) = state.claim("crawl", 1)
         assert claim.strikes == deaths
-    state.append([JournalChunk(claim, 0, b"progress", {})])
+    state.append([JournalChunk(claim, 0, b"progress", {}, BITS)])
     state.recover()
     (claim,) = state.claim("crawl", 1)
     assert claim.strikes == 0
     state.give_up(claim)
-    assert state.backlog() == {"crawl": 0, "classify": 0}
+    assert state.backlog() == {"crawl": 0, "classify": 0, "spider": 0}
 
 
 def test_a_lost_lease_is_noticed_before_the_next_request(join):
     state = join("one", SHORT)
     state.submit(["a"])
-    leases = Leases(state)
+    leases = Leases(state, "crawler", print)
     (claim,) = leases.claim("crawl", 1)
     leases.check(claim)
     leases.close()
@@ -134,7 +140,17 @@ def test_a_lost_lease_is_noticed_before_the_next_request(join):
 def test_a_finished_site_leaves_nothing_in_redis(redis):
     with closing(RedisState(redis.url, "id", "one", 60)) as state, connect(redis.url) as client:
         claim = crawling(state)
-        state.append([JournalChunk(claim, 0, b"chunk", {"s": b"x"})])
-        state.advance(claim, b"candidates")
+        state.append([JournalChunk(claim, 0, b"chunk", {"s": b"x"}, BITS)])
+        state.advance(claim)
         state.done(*state.claim("classify", 1))
         assert client.keys() == []
+
+
+def test_a_spider_s_visit_is_free_only_once_the_spider_is_silent(join):
+    spider, classifier = join("spider", SHORT), join("classifier")
+    silent, finished = spider.begin("a.test@1"), spider.begin("a.test@2")
+    assert classifier.claim("spider", 9) == classifier.claim("crawl", 9) == []
+    spider.advance(finished)
+    assert spider.backlog() == {"crawl": 0, "classify": 1, "spider": 1}
+    time.sleep(2 * SHORT)
+    assert [(c.site, c.visit) for c in classifier.claim("spider", 9)] == [("a.test", silent.visit)]

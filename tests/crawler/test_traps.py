@@ -78,7 +78,9 @@ def world(tmp_path_factory):
             "paged": web.serve(empty | {"*": paged_directory}),
         }
         seeds = [site.url for site in (traps | directories).values()]
-        crawl = Crawl(tmp_path_factory.mktemp("traps"), *seeds, "--delay", 0, "--per-host", 4)
+        # In this process, the crawl and the servers would share one core.
+        flags = ["--delay", 0, "--per-host", 4]
+        crawl = Crawl(tmp_path_factory.mktemp("traps"), *seeds, *flags, own_process=True)
         yield SimpleNamespace(crawl=crawl, traps=traps, directories=directories)
 
 

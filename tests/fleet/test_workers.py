@@ -118,7 +118,7 @@ def test_crawlers_wait_for_classifiers_and_workers_refuse_another_profile(web, r
         state.submit(f"site{n}.test" for n in range(MOST_UNCLASSIFIED))
         real, *crawled = state.claim("crawl", 1000)
         for claim in crawled:
-            state.advance(claim, b"")
+            state.advance(claim)
         state.release(real)
         log, variables = tmp_path / "log", {"HOMEPAGER_LOG_JSON": "1"}
         command = ["worker", *shared, "--role", "crawler", "--metrics", port]
@@ -154,3 +154,31 @@ def test_passwords_tls_and_s3(world, postgres, tmp_path):
     assert b"Elena Marchwood" in gzip.decompress(archive)
     assert not list(tmp_path.rglob("*.warc.gz"))
     assert "s3cret" not in log
+
+
+def test_propagation_reads_the_bit_vectors_in_redis(web, redis, tmp_path):
+    kept, cleared = web.serve(department(2)), web.serve(department(2, 2))
+    shared = ["--redis", redis.url, "-d", tmp_path]
+    succeed(
+        "crawl",
+        kept.url,
+        cleared.url,
+        "--delay",
+        0,
+        *shared,
+        "--submit-only",
+        env={"HOMEPAGER_FILTER": "thesis"},
+    )
+    with (
+        started("worker", *shared, "--role", "crawler", log=tmp_path / "log"),
+        state_of(tmp_path, redis) as state,
+    ):
+        wait_until(lambda: state.backlog()["classify"] == 2)
+    with connect(redis.url) as client:
+        (key,) = client.keys(f"homepager:1:*:bits:{cleared.name}")
+        assert {url.decode() for url in client.hkeys(key)} == {
+            cleared.origin + p for p in cleared.routes
+        }
+        client.hset(key, mapping=dict.fromkeys(client.hkeys(key), "0" * 12))
+    succeed("worker", *shared, "--role", "classifier", "--until-done")
+    assert {row.site for row in contents(tmp_path) if row.rough_score} == {kept.name}

@@ -1,4 +1,4 @@
-"""Every process that a test starts loads this: it may reach loopback only, and asks no DNS."""
+"""Loaded by the tests and each process that they start, which then reach loopback only."""
 
 import socket
 import sys

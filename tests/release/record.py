@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tarfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -100,6 +101,7 @@ def dump(url, path):
 
 def record(python, out):
     cli.COMMAND[0] = python
+    cli.run = partial(cli.run, own_process=True)
     WORK.mkdir()
     corpus = write_corpus(WORK / "corpus")
     cli.succeed("train", corpus, *TARGET, "--out", WORK / "a.model", cwd=WORK)

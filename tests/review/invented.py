@@ -9,8 +9,10 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from homepager.collection.fetches.ingested import add_archive
-from homepager.collection.pages.sites import Classified, PageRow, read_snapshot, store_site
-from homepager.crawler.archive.capture import Capture, describe_page, to_record
+from homepager.collection.pages.page_rows import Classified, PageRow
+from homepager.collection.pages.sites import read_snapshot, store_site
+from homepager.crawler.archive.capture import Capture, describe_page
+from homepager.crawler.archive.records import to_record
 from homepager.filtering.fetch import Stored
 from homepager.filtering.urls import key_of, site_of
 from homepager.pipeline import names_agree

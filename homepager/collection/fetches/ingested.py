@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from homepager.collection.fetches.freshness import Known, known_at, revise, write_known
-from homepager.collection.pages.sites import make_stale
-from homepager.collection.schema import forgotten, inputs, segments, sites
+from homepager.collection.pages.sites import add_done_sites, make_stale
+from homepager.collection.schema import forgotten, inputs, segments
 from homepager.collection.statements import batches, upsert
 from homepager.filtering.fetch import Fetch
 from homepager.filtering.urls import site_of
@@ -43,7 +43,7 @@ def _add_fetches(connection: Connection, fetches: Sequence[Fetch]) -> None:
             best[offer.address] = better[offer.address] = replace(offer, wanted=wanted)
     write_known(connection, list(better.values()))
     names = {known.site for known in better.values()}
-    upsert(connection, sites, ({"name": name, "state": "done"} for name in names))
+    add_done_sites(connection, names)
     make_stale(connection, names)
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
 from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, func, select, text
 
 from homepager.collection.fetches.freshness import Known, known_on_site, write_known
+from homepager.collection.pages.page_rows import Classified, PageRow
 from homepager.collection.pages.person_ids import NamesAgree, link_people
 from homepager.collection.pages.verdicts import (
     VERDICT_OF,
@@ -68,41 +68,6 @@ class Snapshot:
     forgotten: frozenset[str]
 
 
-class PageRow(msgspec.Struct, frozen=True, gc=False):
-    """The columns of `pages` that classifying gives."""
-
-    key: str
-    url: str
-    spellings: tuple[str, ...] | None
-    title: str
-    language: str
-    segment: str | None
-    start: int | None
-    length: int | None
-    fetched_at: float | None
-    text_hash: str
-    template: str
-    noindex: bool
-    model_verdict: str
-    model_decider: str
-    probability: float | None
-    rank: float
-    rough_score: float
-    homepages_linked: int
-    copy_hash: str | None
-    entry_key: str | None
-    person: dict[str, Any] | None
-
-
-@dataclass(frozen=True)
-class Classified:
-    model: str
-    rows: list[PageRow]
-    needs_script: int
-    # Ids of the judgments whose page has changed greatly.
-    outdated: frozenset[int]
-
-
 def read_snapshot(connection: Connection, name: str) -> Snapshot:
     site = connection.execute(_SITE, {ON_SITE.key: name}).first()
     if site is None:
@@ -135,6 +100,11 @@ def stale_sites(connection: Connection, model: str) -> list[str]:
     size = select(func.count()).where(fetches.c.site == sites.c.name).scalar_subquery()
     query = select(sites.c.name).where(sites.c.version > 0, sites.c.model.is_distinct_from(model))
     return list(connection.scalars(query.order_by(size.desc(), sites.c.name)))
+
+
+def add_done_sites(connection: Connection, names: Iterable[str]) -> None:
+    """For sites that another program fetched. One that is there already stays as it is."""
+    upsert(connection, sites, ({"name": name, "state": "done"} for name in names))
 
 
 def make_stale(connection: Connection, names: Iterable[str] | None = None) -> None:

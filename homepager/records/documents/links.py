@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from homepager.filtering.graph import Indices, SiteGraph, stretches
+from homepager.filtering.graph import MUCH_LINKED, Indices, SiteGraph, stretches
 
-# A page that more pages link to is part of a menu, or a glossary.
-MUCH_LINKED = 20
 # Two homepages that share a page may be translations. More are different people.
 SHARING_HOMEPAGES = 3
 # A page with more links than this, menus apart, is a table of contents.

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from homepager.filtering.graph import MUCH_LINKED
 from homepager.records.documents.features import Link
-from homepager.records.documents.links import MUCH_LINKED
 from homepager.records.documents.sections import SECTIONS, kind_of
 from homepager.records.documents.traits import Traits
 from homepager.records.names.finder import names_in

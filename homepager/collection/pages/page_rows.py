@@ -1,0 +1,115 @@
+"""A classified site's pages as rows to store."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from homepager.collection.fetches.freshness import Known
+from homepager.filtering.decision import Decision
+from homepager.filtering.graph import MUCH_LINKED, tally
+from homepager.filtering.page import Page
+from homepager.filtering.site import Site
+from homepager.filtering.urls import address_of
+
+# Pages with less text, such as "Under construction", are alike without being copies.
+_LEAST_TEXT_OF_A_COPY = 200
+_DIGIT = re.compile(r"\d")
+
+
+class PageRow(msgspec.Struct, frozen=True, gc=False):
+    """The columns of `pages` that classifying gives."""
+
+    key: str
+    url: str
+    spellings: tuple[str, ...] | None
+    title: str
+    language: str
+    segment: str | None
+    start: int | None
+    length: int | None
+    fetched_at: float | None
+    text_hash: str
+    template: str
+    noindex: bool
+    model_verdict: str
+    model_decider: str
+    probability: float | None
+    rank: float
+    rough_score: float
+    homepages_linked: int
+    copy_hash: str | None
+    entry_key: str | None
+    person: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Classified:
+    model: str
+    rows: list[PageRow]
+    needs_script: int
+    # Ids of the judgments whose page has changed greatly.
+    outdated: frozenset[int]
+
+
+def page_rows(
+    site: Site,
+    known: Mapping[str, Known],
+    decisions: Sequence[Decision],
+    final: Sequence[Decision],
+    entries: Sequence[int],
+    people: Mapping[int, object],
+) -> Iterator[PageRow]:
+    graph = site.graph
+    is_homepage = np.array([each.verdict != "negative" for each in final], dtype=np.bool_)
+    # A homepage in the site's menu does not make every page a list of people.
+    is_listed = is_homepage & (graph.in_degree <= MUCH_LINKED)
+    linked = tally(graph.sources[is_listed[graph.targets]], graph.size).tolist()
+    for n, (page, decision) in enumerate(zip(site.pages, decisions, strict=True)):
+        fetched = known[address_of(page.url)]
+        yield PageRow(
+            key=site.keys[n],
+            url=page.url,
+            spellings=site.aliases[n] or None,
+            title=page.title,
+            language=page.language,
+            segment=fetched.segment,
+            start=fetched.start,
+            length=fetched.length,
+            fetched_at=fetched.fetched_at,
+            text_hash=page.text_hash,
+            template=_template(page.layout),
+            noindex=page.noindex,
+            model_verdict=decision.verdict,
+            model_decider=decision.decided_by,
+            probability=decision.probability,
+            rank=decision.rank,
+            rough_score=decision.rough_score,
+            homepages_linked=linked[n],
+            copy_hash=_copy_hash(page),
+            entry_key=site.keys[entries[n]] if entries[n] != n else None,
+            person=msgspec.to_builtins(people[n]) if n in people else None,
+        )
+
+
+@lru_cache(maxsize=1024)
+def _template(layout: tuple[str, ...]) -> str:
+    """Names with digits, such as `page-id-12`, are the page's own."""
+    names = " ".join([name for name in layout if not _DIGIT.search(name)])
+    return _digest(names, 6) if names else ""
+
+
+def _copy_hash(page: Page) -> str | None:
+    if page.text_length < _LEAST_TEXT_OF_A_COPY or page.needs_script:
+        return None
+    # The heading may stand in a menu, which the text's hash leaves out.
+    return _digest(f"{page.text_hash}{page.headings[:1]}", 12)
+
+
+def _digest(text: str, size: int) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
