@@ -4,8 +4,9 @@ That process holds no state: if it dies, its pages are parsed here.
 """
 
 import asyncio
-from concurrent.futures import BrokenExecutor
+import os
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 
@@ -18,8 +19,12 @@ from homepager.settings.profile import Profile
 
 # A small crawl is over before a second process could repay its start.
 PAGES_BEFORE_HELP = 500
-_MOST_WAITING = 96
-_BATCH = 16
+# Handing a page over adds work, so that process is to use only a core that is idle.
+_NICENESS = 10
+_MOST_WAITING = 32
+# A batch costs about as much to hand over as a page to parse, so the next one fills meanwhile.
+_BATCHES_AT_ONCE = 2
+_BATCH_PAGES = 16
 
 
 class Parser:
@@ -27,6 +32,7 @@ class Parser:
         self._matcher = matcher_for(profile)
         self._helper: Processes | None = None
         self._pages = self._waiting = 0
+        self._turn = asyncio.Semaphore(_BATCHES_AT_ONCE)
         # The next batch, and what will hold its pages.
         self._batch: list[Capture] = []
         self._parsed: asyncio.Task[list[Page | None]]
@@ -36,7 +42,7 @@ class Parser:
         self._pages += 1
         if self._pages < PAGES_BEFORE_HELP or self._waiting >= _MOST_WAITING:
             return capture.parse(self._matcher)
-        if len(self._batch) in (0, _BATCH):
+        if len(self._batch) in (0, _BATCH_PAGES):
             self._batch = []
             self._parsed = asyncio.create_task(self._parse_elsewhere(self._batch))
         position = len(self._batch)
@@ -49,14 +55,15 @@ class Parser:
             self._helper.close()
 
     async def _parse_elsewhere(self, batch: list[Capture]) -> list[Page | None]:
-        """It begins in the loop's next turn, with the pages that came in this one."""
-        self._batch = [] if batch is self._batch else self._batch
         try:
-            self._helper = self._helper or Processes(1)
-            packed = msgspec.msgpack.encode((self._matcher.profile, batch))
-            answer = await asyncio.wrap_future(self._helper.submit(_parse_all, packed))
+            async with self._turn:
+                self._batch = [] if batch is self._batch else self._batch
+                self._helper = self._helper or Processes(1, partial(os.nice, _NICENESS))
+                packed = msgspec.msgpack.encode((self._matcher.profile, batch))
+                answer = await asyncio.wrap_future(self._helper.submit(_parse_all, packed))
             return msgspec.msgpack.decode(answer, type=list[Page | None])
-        except (BrokenExecutor, OSError):
+        # RuntimeError also says that the process has died, or has been closed.
+        except (RuntimeError, OSError):
             return [None] * len(batch)
         finally:
             self._waiting -= len(batch)
@@ -64,8 +71,9 @@ class Parser:
 
 def _parse_all(packed: bytes) -> bytes:
     profile, batch = msgspec.msgpack.decode(packed, type=tuple[Profile, list[Capture]])
+    matcher = matcher_for(profile)
     pages: list[Page | None] = [None] * len(batch)
     for n, capture in enumerate(batch):
         with suppress(PageLimitError):
-            pages[n] = capture.parse(matcher_for(profile))
+            pages[n] = capture.parse(matcher)
     return msgspec.msgpack.encode(pages)

@@ -59,8 +59,8 @@ def scrapy_settings(options: Options, directory: Path) -> Settings:
     settings.setdict(FIXED, "cmdline")
     for scheme, handler in DEFAULTS["DOWNLOAD_HANDLERS"].items():
         settings["DOWNLOAD_HANDLERS"].setdefault(scheme, handler)
-    settings["DOWNLOADER_MIDDLEWARES"].set(GateMiddleware, sys.maxsize, "cmdline")
     if given:
+        settings["DOWNLOADER_MIDDLEWARES"].set(GateMiddleware, sys.maxsize, "cmdline")
         # As in a Scrapy project, but last, so that no file there shadows a library.
         sys.path.append(str(Path.cwd()))
     try:
@@ -89,9 +89,12 @@ def run_spider(settings: Settings, work: Callable[[Crawler], Awaitable[None]]) -
         if not has_started.done():
             cause = running.exception() or "a component closed the spider"
             raise HomepagerError(f"Scrapy cannot start with these settings: {cause}.")
+        # Or each response would have the engine poll its empty scheduler.
+        crawler.engine.pause()
         try:
             await work(crawler)
         finally:
+            crawler.engine.unpause()
             may_close.set()
             await running
 

@@ -41,6 +41,8 @@ def _common(
 
 
 def main() -> None:
+    # BLAS starts a thread for each core, and they spin while our small arrays need none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_garbage_seldom()
     log_to_console()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -73,7 +73,8 @@ def margins(stage: Stage, view: SiteView, wanted: Mask) -> Floats:
         pages = numbers[first : first + PAGES_AT_ONCE]
         scores[:, pages] = [[each.bias] for each in stage.classifiers]
         for start, block in zip(stage.block_starts, site_blocks(stage, view, pages), strict=False):
-            scores[:, pages] += [block.times(each.vector[start:]) for each in stage.classifiers]
+            if block.rows.nnz:
+                scores[:, pages] += [block.times(each.vector[start:]) for each in stage.classifiers]
     return scores
 
 
@@ -100,7 +101,7 @@ def side_by_side(blocks: Iterator[BlockValues]) -> csr_matrix:
 
 
 def presence_matrix(rows: list[list[int]], width: int) -> csr_matrix:
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    starts = np.fromiter(accumulate(map(len, rows), initial=0), dtype=np.int32)
     columns = np.fromiter(chain.from_iterable(rows), dtype=np.int32, count=starts[-1])
     return csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(rows), width))
 

@@ -1,7 +1,6 @@
 """One HTTP response, and what it means for its URL."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
@@ -48,9 +47,9 @@ class Capture:
         return parse_page(self.url, self.body, matcher, self.header("x-robots-tag"))
 
 
-def header_pairs(headers: Mapping[Any, Any]) -> tuple[tuple[str, str], ...]:
+def header_pairs(headers: dict[Any, Any]) -> tuple[tuple[str, str], ...]:
     """Of Scrapy's headers, which hold a list of values for each name."""
-    listed = headers.items()
+    listed = dict.items(headers)
     return tuple((k.decode("latin-1"), v.decode("latin-1")) for k, each in listed for v in each)
 
 

@@ -58,9 +58,10 @@ def blank_record(length: int) -> bytes:
 
 def _new_record(kind: WarcRecordType, identity: str, at: float) -> WarcRecord:
     record = WarcRecord()
-    record.init_headers(kind)
+    record.init_headers(
+        kind, uuid.uuid5(uuid.NAMESPACE_URL, identity).urn.removeprefix("urn:").encode()
+    )
     record.set_bytes_content(b"")
-    record.record_id = f"<{uuid.uuid5(uuid.NAMESPACE_URL, identity).urn}>"
     record.record_date = datetime.fromtimestamp(int(at), UTC)
     return record
 

@@ -59,10 +59,14 @@ def update_each(
     connection: Connection, table: Table, changes: Mapping[Any, dict[str, Any]]
 ) -> None:
     """Sets columns by primary key. Every change names the same columns."""
-    (primary,) = table.primary_key
     for keys in batches(changes):
-        update = table.update().where(primary == bindparam("chosen"))
-        connection.execute(update, [changes[key] | {"chosen": key} for key in keys])
+        connection.execute(_updating(table), [changes[key] | {"chosen": key} for key in keys])
+
+
+@cache
+def _updating(table: Table) -> Any:
+    (primary,) = table.primary_key
+    return table.update().where(primary == bindparam("chosen"))
 
 
 def select_among(

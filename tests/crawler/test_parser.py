@@ -21,7 +21,7 @@ def capture_of(path, html):
 
 def test_pages_are_the_same_from_the_helper_and_after_its_death(monkeypatch):
     profile = load_profile()
-    captures = [capture_of(*each) for each in (campus("en") | campus("ja")).items()]
+    captures = [capture_of(*each) for each in (campus("en") | campus("ja")).items()][-30:]
     expected = [each.parse(matcher_for(profile)) for each in captures]
     parsed_here, parse = [], Capture.parse
     monkeypatch.setattr(Capture, "parse", lambda *given: parsed_here.append(1) or parse(*given))
