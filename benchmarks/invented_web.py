@@ -12,6 +12,7 @@ from multiprocessing.sharedctypes import SynchronizedArray
 
 import uvloop
 
+from benchmarks.replay import loopback_address
 from tests.web import profile, word
 
 
@@ -48,7 +49,7 @@ class InventedWeb:
         return self.counter[0]
 
     def write_seeds(self, file, count):
-        addresses = (f"127.{1 + n // 62_500}.{n // 250 % 250}.{1 + n % 250}" for n in range(count))
+        addresses = map(loopback_address, range(count))
         file.write_text("".join(f"http://{address}:{self.port}/\n" for address in addresses))
         return file
 

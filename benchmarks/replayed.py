@@ -1,6 +1,8 @@
-"""A corpus served on loopback by the replay tool, and measured runs of commands."""
+"""A corpus served on loopback by replay.py, and measured runs of commands."""
 
 import csv
+import ctypes
+import os
 import subprocess
 import sys
 import tempfile
@@ -17,10 +19,13 @@ from homepager import Collection
 from tests.services import wait_until
 
 HOMEPAGER = [sys.executable, "-P", "-m", "homepager"]
+REPLAY = [sys.executable, "-P", Path(__file__).with_name("replay.py")]
+STOCK_CRAWL = [sys.executable, "-P", Path(__file__).with_name("stock_crawl.py")]
 
+_PR_SET_CHILD_SUBREAPER = 36
 
-def tool(corpora, name):
-    return [sys.executable, corpora.parent / "tools" / name]
+# Every site is on loopback, where no proxy could reach it.
+os.environ["no_proxy"] = "*"
 
 
 @contextmanager
@@ -51,12 +56,15 @@ class Replay:
 
 
 @contextmanager
-def replaying(corpus, *flags):
+def replaying(pages, *flags):
     with scratch() as folder:
-        command = [*tool(corpus.parent, "replay.py"), corpus, folder, "--seconds", 7200, *flags]
+        command = [*REPLAY, pages, folder, "--seconds", 7200, *flags]
         with subprocess.Popen(list(map(str, command))) as server:
             try:
-                wait_until((folder / "seeds.txt").exists, "the replay server", 300)
+                is_up = (folder / "seeds.txt").exists
+                wait_until(lambda: is_up() or server.poll() is not None, "the replay server", 300)
+                if not is_up():
+                    sys.exit("The replay server did not start.")
                 yield Replay(folder)
             finally:
                 server.kill()
@@ -71,6 +79,19 @@ class Cost:
     output: str
 
 
+@contextmanager
+def _adopting_orphans():
+    """A process's CPU time reaches us only if its parent waits for it, or else we do."""
+    prctl, earlier = ctypes.CDLL(None).prctl, set(psutil.Process().children())
+    prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
+    try:
+        yield
+        while orphans := set(psutil.Process().children()) - earlier:
+            psutil.wait_procs(orphans)
+    finally:
+        prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(0))
+
+
 def measure(*command):
     peak, ended, before = 0, threading.Event(), getrusage(RUSAGE_CHILDREN)
 
@@ -83,10 +104,11 @@ def measure(*command):
 
     began = time.perf_counter()
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with psutil.Popen(list(map(str, command)), **pipes) as process:
+    with _adopting_orphans(), psutil.Popen(list(map(str, command)), **pipes) as process:
         threading.Thread(target=watch_memory, args=(process,), daemon=True).start()
         output, messages = process.communicate()
-    wall, after = time.perf_counter() - began, getrusage(RUSAGE_CHILDREN)
+        wall = time.perf_counter() - began
+    after = getrusage(RUSAGE_CHILDREN)
     ended.set()
     assert process.returncode == 0, messages
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

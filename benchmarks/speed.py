@@ -1,6 +1,9 @@
 """Speed and scale. Each figure is the median of three runs, and each ratio is from one run.
 
-python -m benchmarks.speed [NAME...] [--runs N] [--corpora DIR]
+python -m benchmarks.speed [NAME...] [--runs N] [--corpora DIR] [--pages PATH]
+
+--pages compares homepager with stock Scrapy on a WARC file or a corpus folder of your own. With
+no name, no --pages and no corpora, that comparison runs on invented sites.
 """
 
 import json
@@ -9,6 +12,8 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 from statistics import median
 
 from fastwarc.warc import ArchiveIterator, WarcRecordType
@@ -16,7 +21,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from benchmarks.invented_web import invented_web, page, path
 from benchmarks.labelled import parser_for
-from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, tool, totals
+from benchmarks.replayed import HOMEPAGER, STOCK_CRAWL, measure, replaying, scratch, totals
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.archive.reader import read_archive
 from homepager.crawler.archive.records import to_record
@@ -33,25 +38,39 @@ def job(*arguments):
         return measure(*HOMEPAGER, *arguments, "-d", folder), totals(folder)["pages"]
 
 
-def against_stock(corpus):
-    def benchmark(corpora, runs):
-        with replaying(corpora / corpus, "--copies", 2) as replay:
-            for _ in runs:
-                stock = measure(*tool(corpora, "stock_crawl.py"), replay.seeds)
-                before = len(replay.requests())
-                ours, _ = job("crawl", "--seeds", replay.seeds, *FAST)
-                pages = sum(status == 200 for _, status, _ in replay.requests()[before:])
-                yield {
-                    "pages, stock": json.loads(stock.output)["pages"],
-                    "pages, ours": pages,
-                    "wall s, stock": stock.wall,
-                    "wall s, ours": ours.wall,
-                    "CPU s, stock": stock.cpu,
-                    "CPU s, ours": ours.cpu,
-                    "times as fast": stock.wall / ours.wall,
-                }
+def against_stock(source, runs):
+    with replaying(source, "--copies", 2) as replay:
+        for _ in runs:
+            stock = measure(*STOCK_CRAWL, replay.seeds)
+            before = len(replay.requests())
+            ours, _ = job("crawl", "--seeds", replay.seeds, *FAST)
+            pages = sum(status == 200 for _, status, _ in replay.requests()[before:])
+            yield {
+                "pages, stock": json.loads(stock.output)["pages"],
+                "pages, ours": pages,
+                "wall s, stock": stock.wall,
+                "wall s, ours": ours.wall,
+                "CPU s, stock": stock.cpu,
+                "CPU s, ours": ours.cpu,
+                "times as fast": stock.wall / ours.wall,
+            }
 
-    return benchmark
+
+def on_corpus(name):
+    return lambda corpora, runs: against_stock(corpora / name, runs)
+
+
+def invented(_, runs):
+    with scratch() as folder:
+        write_invented(folder / "pages.warc.gz", sites=50, size=100, menu=30)
+        yield from against_stock(folder, runs)
+
+
+def write_invented(file, sites, size, menu):
+    with file.open("wb") as stream:
+        for site, n in product(range(sites), range(size)):
+            url, body = f"http://site{site}.test{path(n)}", page(n, size, menu).encode()
+            stream.write(to_record(Capture(url, 200, (), body, 1e9)))
 
 
 def ingest(corpora, runs):
@@ -114,10 +133,7 @@ def large_site(_, runs):
     with scratch() as folder:
         files = {size: folder / f"{size}.warc.gz" for size in (10_000, 100_000)}
         for size, file in files.items():
-            with file.open("wb") as stream:
-                for n in range(size):
-                    url, body = f"http://large.test{path(n)}", page(n, size, 200).encode()
-                    stream.write(to_record(Capture(url, 200, (), body, 1e9)))
+            write_invented(file, sites=1, size=size, menu=200)
         for _ in runs:
             yield _growth(*(job("ingest", file) for file in files.values()))
 
@@ -179,7 +195,8 @@ def reading(_, runs):
 
 
 BENCHMARKS = {
-    **{corpus: against_stock(corpus) for corpus in ("modern-en", "modern-ja", "webkb")},
+    **{corpus: on_corpus(corpus) for corpus in ("modern-en", "modern-ja", "webkb")},
+    "invented": invented,
     **{f.__name__: f for f in (ingest, many_sites, many_seeds, large_site, polite, reading)},
 }
 
@@ -188,10 +205,19 @@ def main():
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--pages", type=Path, metavar="PATH")
     arguments = parser.parse_args()
-    for name in arguments.names or BENCHMARKS:
+    if unknown := set(arguments.names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark {min(unknown)}")
+    runs, names = range(arguments.runs), arguments.names
+    if not (names or arguments.pages):
+        names = BENCHMARKS if arguments.corpora.is_dir() else ["invented"]
+    chosen = [(name, BENCHMARKS[name](arguments.corpora, runs)) for name in names]
+    if arguments.pages:
+        chosen.append((arguments.pages, against_stock(arguments.pages, runs)))
+    for name, results in chosen:
         figures = defaultdict(list)
-        for run in BENCHMARKS[name](arguments.corpora, range(arguments.runs)):
+        for run in results:
             for label, value in run.items():
                 figures[label].append(value)
         print(name)
