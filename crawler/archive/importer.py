@@ -1,6 +1,7 @@
 """Copies an archive's pages into the collection's own WARC files, which can be read by site."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,11 +9,12 @@ from fnmatch import fnmatchcase
 from msgspec.structs import replace
 
 from homepager.crawler.archive.capture import Capture, describe_page
-from homepager.crawler.archive.reader import Skipped, read_archive
+from homepager.crawler.archive.reader import read_archive
 from homepager.crawler.archive.records import to_record
+from homepager.crawler.archive.responses import Skipped
 from homepager.crawler.archive.segments import Segments, segment_name
 from homepager.errors import HomepagerError, OutageError
-from homepager.filtering.fetch import Fetch, Stored
+from homepager.filtering.fetch import NOT_HTML, Fetch, Stored
 from homepager.filtering.urls import address_of, host_of, key_of, site_of
 
 _SEGMENT_BYTES = 16 * 2**20
@@ -23,6 +25,8 @@ class Copied:
     fetches: list[Fetch]
     # Why the archive could not be read to its end, if so.
     damage: str | None
+    # How many records gave neither a page nor a redirect, by reason.
+    left_out: Counter[str]
 
 
 def copy_archive(
@@ -30,20 +34,25 @@ def copy_archive(
 ) -> Copied:
     """`hosts` are patterns such as `*.ac.jp`. Without any, every host is taken."""
     writer, damage = _SegmentWriter(segments), None
+    left_out: Counter[str] = Counter()
     try:
         for found in read_archive(location, lambda url: _is_chosen(url, hosts, forgotten_keys)):
             if isinstance(found, Skipped):
-                writer.fetches.append(Fetch(found.url, "skipped", 0.0, found.reason))
+                left_out[found.reason] += 1
+                if found.may_be_page:
+                    writer.fetches.append(Fetch(found.url, "skipped", 0.0, found.reason))
             elif found.status in (200, 203) and found.is_html:
                 writer.add(found)
             elif (target := found.location) and address_of(target) != address_of(found.url):
                 writer.fetches.append(Fetch(found.url, "redirect", found.fetched_at, "", target))
+            elif not target:
+                left_out[NOT_HTML if found.status in (200, 203) else f"HTTP {found.status}"] += 1
     except OutageError:
         raise
     except HomepagerError as error:
         damage = str(error)
     writer.flush()
-    return Copied(writer.fetches, damage)
+    return Copied(writer.fetches, damage, left_out)
 
 
 def _is_chosen(url: str, hosts: Sequence[str], forgotten_keys: Collection[str]) -> bool:

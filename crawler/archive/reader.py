@@ -1,147 +1,133 @@
-"""Reads what other crawlers saved: WARC files and wget mirrors."""
+"""Reads what other crawlers saved: WARC and WACZ files, and wget mirrors."""
 
-import io
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
-from urllib.parse import quote
 
-import fsspec
-from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
-from isal import igzip_lib
+from fastwarc.warc import WarcRecord, WarcRecordType
 
 from homepager.crawler.archive.capture import TOO_LARGE, Capture
+from homepager.crawler.archive.mirrors import read_mirror
+from homepager.crawler.archive.responses import Skipped, is_response, read_response
+from homepager.crawler.archive.warcs import read_records
 from homepager.errors import HomepagerError
-from homepager.filtering.urls import PAGE_SUFFIXES, normalise
-from homepager.settings import limits
+from homepager.filtering.urls import WEB_SCHEMES, normalise
 
-WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst")
+NO_ORIGINAL = "a revisit whose original is not in the same file"
 
-
-_PAGE_RECORDS = (WarcRecordType.response, WarcRecordType.resource)
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    url: str
-    reason: str
+_ORIGINALS = (WarcRecordType.response, WarcRecordType.resource)
+_PAGE_RECORDS = (*_ORIGINALS, WarcRecordType.revisit)
+_DERIVED = (WarcRecordType.conversion, WarcRecordType.continuation)
 
 
 def read_archive(
     location: str, is_chosen: Callable[[str], bool] = bool
 ) -> Iterator[Capture | Skipped]:
-    """Responses in file order. A damaged file raises HomepagerError after its whole records."""
+    """Responses in file order, then revisits. A damaged file raises HomepagerError at the end."""
     if Path(location).is_dir():
-        yield from (found for found in _read_mirror(Path(location)) if is_chosen(found.url))
+        yield from (f for f in read_mirror(Path(location)) if not f.url or is_chosen(f.url))
         return
-    with _open(location) as stream:
-        is_packed = stream.read(2) == b"\x1f\x8b"
-        stream.seek(0)
-        yield from _read_warc(_Unpacked(stream) if is_packed else stream, location, is_chosen)
 
+    def is_wanted(record: WarcRecord) -> bool:
+        url = _url(record) if record.record_type in _PAGE_RECORDS else None
+        return bool(url and is_chosen(url))
 
-class _Unpacked(io.RawIOBase):
-    """At a cut, FastWARC's gzip reader says nothing, and isal's drops what it had unpacked."""
-
-    def __init__(self, stream: BinaryIO) -> None:
-        self._stream, self._position = stream, 0
-        self._member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
-
-    @property
-    def is_cut_off(self) -> bool:
-        return not self._member.eof
-
-    def read(self, size: int = -1) -> bytes:
-        data = b""
-        while not data:
-            packed = self._member.unused_data if self._member.eof else b""
-            is_hungry = not packed and (self._member.eof or self._member.needs_input)
-            if is_hungry and not (packed := self._stream.read(2**15)):
-                break
-            if self._member.eof:
-                self._member = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
-            try:
-                data = self._member.decompress(packed, size)
-            except igzip_lib.IsalError as error:  # type: ignore[misc]
-                raise OSError(error) from None
-        self._position += len(data)
-        return data
-
-    def tell(self) -> int:
-        return self._position
-
-
-def _open(location: str) -> Any:
+    revisits, damage = _Revisits(), None
     try:
-        return fsspec.open(location).open() if "://" in location else Path(location).open("rb")
-    except Exception as error:  # Each fsspec back end has errors of its own.
-        cause = "there is no such file" if isinstance(error, FileNotFoundError) else error
-        raise HomepagerError(f"Cannot read {location}: {cause}.") from None
+        for record, block in read_records(location, is_wanted):
+            revisits.note(record)
+            if block is None:
+                yield from _unread(record, is_chosen)
+            elif record.record_type == WarcRecordType.revisit:
+                yield from revisits.add(record, block)
+            else:
+                yield _capture(record, block)
+    except HomepagerError as error:
+        damage = error
+    yield from revisits.pages(location)
+    if damage:
+        raise damage
 
 
-def _read_warc(
-    stream: Any, name: str, is_chosen: Callable[[str], bool]
-) -> Iterator[Capture | Skipped]:
-    whole = 0
-    try:
-        for record in ArchiveIterator(stream, parse_http=False):
-            url = normalise(record.headers.get("WARC-Target-URI") or "")
-            is_page = url and record.record_type in _PAGE_RECORDS and is_chosen(url)
-            length = record.content_length
-            if not record.headers.get("Content-Length"):
-                raise EOFError
-            if url and is_page and length <= limits.DECOMPRESSED_BYTES:
-                block = record.reader.read()
-                if len(block) < length:
-                    raise EOFError
-                yield _capture(url, record, block)
-            elif record.reader.consume() < length:
-                raise EOFError
-            elif url and is_page:
-                yield Skipped(url, TOO_LARGE)
-            whole += 1
-        if isinstance(stream, _Unpacked) and stream.is_cut_off:
-            raise EOFError
-    except (OSError, EOFError, ValueError) as error:
-        if not whole and not isinstance(error, EOFError):
-            raise HomepagerError(f"{name} is not a WARC file.") from None
-        raise HomepagerError(
-            f"{name} is cut off or damaged after record {whole:,}; the records before it were read."
-        ) from None
-    if not whole:
-        raise HomepagerError(f"{name} holds no WARC record.")
+class _Revisits:
+    """A revisit has no body. A second pass finds the originals, so that none is held in memory."""
+
+    def __init__(self) -> None:
+        self._originals: set[str] = set()
+        self._waiting: list[tuple[list[str], Capture]] = []
+
+    def note(self, record: WarcRecord) -> None:
+        self._originals.update(_names(record))
+
+    def add(self, record: WarcRecord, block: bytes) -> Iterator[Capture]:
+        """Gives back at once what its own headers show to be no page."""
+        own = _capture(record, block)
+        if isinstance(own, Skipped) or own.status == 304 or not is_response(block):
+            own = Capture(own.url, 200, (), b"", _date(record))
+        if own.status not in (200, 203) or (own.header("content-type") and not own.is_html):
+            yield own
+            return
+        get = record.headers.get
+        place = f"{get('WARC-Refers-To-Target-URI') or own.url} {get('WARC-Refers-To-Date')}"
+        names = filter(None, [get("WARC-Refers-To"), get("WARC-Payload-Digest"), place])
+        self._waiting.append((list(names), own))
+
+    def pages(self, location: str) -> Iterator[Capture | Skipped]:
+        wanted: dict[str, list[Capture]] = defaultdict(list)
+        for names, revisit in self._waiting:
+            if name := next((each for each in names if each in self._originals), None):
+                wanted[name].append(revisit)
+            else:
+                yield Skipped(revisit.url, NO_ORIGINAL)
+        if not wanted:
+            return
+        # The first pass has named any damage.
+        with suppress(HomepagerError):
+            for record, block in read_records(location, lambda r: any(map(wanted.get, _names(r)))):
+                if block is not None and isinstance(first := _capture(record, block), Capture):
+                    for own in (each for name in _names(record) for each in wanted.pop(name, ())):
+                        headers = own.headers if own.header("content-type") else first.headers
+                        yield replace(
+                            first, url=own.url, headers=headers, fetched_at=own.fetched_at
+                        )
+        for revisits in wanted.values():
+            yield from (Skipped(each.url, "a revisit of an unreadable record") for each in revisits)
 
 
-def _capture(url: str, record: WarcRecord, block: bytes) -> Capture | Skipped:
-    fetched_at = date.timestamp() if (date := record.record_date) else 0.0
-    if not record.is_http:
-        kind = record.headers.get("Content-Type") or ""
-        return Capture(url, 200, (("Content-Type", kind),), block, fetched_at)
-    try:
-        record.set_bytes_content(block)
-        record.parse_http(auto_decode="all")
-        body = record.reader.read(limits.DECOMPRESSED_BYTES + 1)
-    except (OSError, ValueError):
-        return Skipped(url, "unreadable HTTP response")
-    if len(body) > limits.DECOMPRESSED_BYTES:
-        return Skipped(url, TOO_LARGE)
-    headers = record.http_headers
-    return Capture(url, headers.status_code or 0, headers.to_tuples(), body, fetched_at)
+def _names(record: WarcRecord) -> list[str]:
+    """What a revisit may call this record."""
+    if record.record_type not in _ORIGINALS:
+        return []
+    get = record.headers.get
+    place = f"{get('WARC-Target-URI')} {get('WARC-Date')}"
+    return list(filter(None, [get("WARC-Record-ID"), get("WARC-Payload-Digest"), place]))
 
 
-def _read_mirror(folder: Path) -> Iterator[Capture | Skipped]:
-    """wget saves http://host/path as host/path. `folder` is one such host."""
-    host = folder.resolve().name
-    for path in sorted(folder.rglob("*")):
-        name, mark, query = path.relative_to(folder).as_posix().partition("?")
-        target = quote(name, safe="/~:@+,;=&()", errors="surrogateescape") + mark + query
-        url = normalise(f"{host}/{target}")
-        if not (url and path.is_file() and Path(name).suffix.lower() in ("", *PAGE_SUFFIXES)):
-            continue
-        stat = path.stat()
-        if stat.st_size > limits.DECOMPRESSED_BYTES:
-            yield Skipped(url, TOO_LARGE)
-        else:
-            headers = (("Content-Type", "text/html"),) if Path(name).suffix else ()
-            yield Capture(url, 200, headers, path.read_bytes(), stat.st_mtime)
+def _unread(record: WarcRecord, is_chosen: Callable[[str], bool]) -> Iterator[Skipped]:
+    """Requests, metadata and the archiver's own logs are not worth a word."""
+    if record.record_type not in (*_PAGE_RECORDS, *_DERIVED):
+        return
+    if not (url := _url(record)):
+        if (record.headers.get("WARC-Target-URI") or "").lstrip("<").startswith(WEB_SCHEMES):
+            yield Skipped("", "no usable URL", may_be_page=False)
+    elif is_chosen(url) and record.record_type in _DERIVED:
+        yield Skipped(url, f"a {record.headers.get('WARC-Type')} record", may_be_page=False)
+    elif is_chosen(url):
+        yield Skipped(url, TOO_LARGE)
+
+
+def _capture(record: WarcRecord, block: bytes) -> Capture | Skipped:
+    url, kind = _url(record) or "", record.headers.get("Content-Type") or ""
+    if record.is_http or (record.record_type != WarcRecordType.resource and is_response(block)):
+        return read_response(url, block, _date(record))
+    return Capture(url, 200, (("Content-Type", kind),), block, _date(record))
+
+
+def _url(record: WarcRecord) -> str | None:
+    return normalise(record.headers.get("WARC-Target-URI") or "")
+
+
+def _date(record: WarcRecord) -> float:
+    return date.timestamp() if (date := record.record_date) else 0.0

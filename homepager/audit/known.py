@@ -12,11 +12,12 @@ from homepager.classify.evaluation.intervals import share
 from homepager.collection.database import Database
 from homepager.errors import HomepagerError
 from homepager.filtering.urls import key_of
-from homepager.inputs.labels import read_labels
-from homepager.inputs.tables import read_url_table, typed_url
+from homepager.inputs.labels import has_labels, read_labels
+from homepager.inputs.tables import read_url_table
+from homepager.inputs.urls import typed_url, why_no_url
 
 # Staff lists fill the column so for people without a homepage.
-_NO_HOMEPAGE = ("", "-", "n/a", "na", "none")
+_NO_HOMEPAGE = ("", "-", "n/a", "na", "none", "#n/a", "–", "—", "なし")
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,11 @@ def known_recall(database: Database, path: Path) -> KnownRecall:
 
 def _homepages_in(path: Path) -> list[str]:
     table = read_url_table(path)
-    if "label" in table.headings:
+    if has_labels(table):
         return [label.url for label in read_labels(path) if label.positive]
     cells = [(row, row.cell(table.url_column)) for row in table.rows]
     filled = [
         (row, cell) for row, cell in cells if cell.lower() not in (*_NO_HOMEPAGE, *table.headings)
     ]
-    table.refuse(
-        [(row, f"'{cell[:80]}' is not a URL") for row, cell in filled if not typed_url(cell)]
-    )
+    table.refuse([(row, why_no_url(cell, "a URL")) for row, cell in filled if not typed_url(cell)])
     return [url for _, cell in filled if (url := typed_url(cell))]

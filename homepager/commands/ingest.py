@@ -27,7 +27,9 @@ def ingest(
     context: typer.Context,
     paths: Annotated[
         list[str],
-        Argument(metavar="PATH...", help="WARC files, folders, wget mirrors or lists of paths."),
+        Argument(
+            metavar="PATH...", help="WARC or WACZ files, folders, wget mirrors or path lists."
+        ),
     ],
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     hosts: Annotated[

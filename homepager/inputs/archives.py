@@ -7,14 +7,15 @@ from pathlib import Path
 
 import fsspec
 
-from homepager.crawler.archive.reader import WARC_SUFFIXES
+from homepager.console.output import log
+from homepager.crawler.archive.mirrors import mirrored_host
+from homepager.crawler.archive.warcs import WARC_SUFFIXES
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import decode
-from homepager.inputs.tables import typed_url
+from homepager.inputs.urls import typed_url
 from homepager.settings import limits
 
 _LIST_SUFFIXES = (".paths", ".paths.gz", ".txt")
-# wget's name for a page, which would otherwise pass for a host's.
 # A folder such as `index.php` reads as a host name, but is none.
 _NOT_DOMAINS = (".htm", ".html", ".php")
 
@@ -56,17 +57,25 @@ def _listed(path: str, prefix: str | None) -> Iterator[str]:
 
 
 def _in_folder(folder: Path) -> list[str]:
-    found = [path for path in folder.rglob("*") if path.name.lower().endswith(WARC_SUFFIXES)]
-    found = found or [path for path in folder.iterdir() if _is_mirror(path)]
-    if _is_mirror(folder.resolve()) and all(path.is_dir() for path in found):
-        found = [folder]
-    if not found:
-        raise HomepagerError(f"{folder} holds no WARC file, and no mirror folder named for a host.")
-    return sorted(map(str, found))
+    warcs = [path for path in folder.rglob("*") if path.name.lower().endswith(WARC_SUFFIXES)]
+    # `wget --protocol-directories` puts each host's folder in one named for the scheme.
+    inside = [path for pattern in ("*", "http/*", "https/*") for path in folder.glob(pattern)]
+    mirrors = [folder] if _is_mirror(folder.resolve()) else list(filter(_is_mirror, inside))
+    if not warcs and not mirrors:
+        raise HomepagerError(
+            f"{folder} holds no WARC file, and no mirror folder named for a host. "
+            "After wget -nH, give the folder its host's name."
+        )
+    # `wget --warc-file` leaves both, and the WARC file has the true URLs.
+    for mirror in mirrors if warcs else ():
+        if mirror != folder and not any(mirror in path.parents for path in warcs):
+            log.info(f"Reading the WARC files beside {mirror}. To read that too, name it.")
+    return sorted(map(str, warcs or mirrors))
 
 
 def _is_mirror(path: Path) -> bool:
-    return path.is_dir() and not path.name.endswith(_NOT_DOMAINS) and bool(typed_url(path.name))
+    host = mirrored_host(path)
+    return path.is_dir() and not host.endswith(_NOT_DOMAINS) and bool(typed_url(host))
 
 
 def _archive(location: str) -> Archive:

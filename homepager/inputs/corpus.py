@@ -7,7 +7,8 @@ from pathlib import Path
 
 from homepager.classify.training.sample import LabelledSite
 from homepager.crawler.archive.capture import Capture
-from homepager.crawler.archive.reader import WARC_SUFFIXES, read_archive
+from homepager.crawler.archive.reader import read_archive
+from homepager.crawler.archive.warcs import WARC_SUFFIXES
 from homepager.errors import HomepagerError, PageLimitError
 from homepager.filtering.language.text import fold
 from homepager.filtering.matcher import matcher_for

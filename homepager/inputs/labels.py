@@ -7,7 +7,9 @@ from pathlib import Path
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import fold
 from homepager.filtering.urls import key_of
-from homepager.inputs.tables import TableRow, UrlTable, read_url_table, typed_url
+from homepager.inputs.rows import TableRow
+from homepager.inputs.tables import UrlTable, read_url_table
+from homepager.inputs.urls import typed_url, why_no_url
 
 # The last three of each are WebKB's classes.
 YES = ("homepage", "yes", "y", "true", "1", "positive", "はい", "○", "faculty", "student", "staff")
@@ -27,7 +29,8 @@ NO = (
 GIVING_UP = ("unsure", "skip", "?")
 UNSURE = (*GIVING_UP, "uncertain", "")
 
-_LABEL_HEADINGS = ("label", "judgment", "judgement", "answer", "ラベル", "verdict")
+_ANSWER_HEADINGS = ("label", "judgment", "judgement", "answer", "ラベル")
+_LABEL_HEADINGS = (*_ANSWER_HEADINGS, "verdict")
 
 
 @dataclass(frozen=True)
@@ -49,11 +52,9 @@ def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Lab
     earlier: dict[str, Label] = {}
     problems: list[tuple[TableRow, str]] = []
     for row in table.rows:
-        if tuple(cell.lower() for cell in row.cells) == table.headings:
-            continue
         typed, word = row.cell(table.url_column), fold(row.cell(column)).removesuffix(".0")
         if (url := typed_url(typed)) is None:
-            problems.append((row, f"{typed[:80]!r} is not a URL"))
+            problems.append((row, why_no_url(typed, "a URL")))
         elif positive is None and word not in (*YES, *NO, *UNSURE):
             problems.append((row, f"the label {word[:40]!r} is not yes, no or unsure"))
         elif _may_be_the_model_s(table, row, column):
@@ -71,6 +72,17 @@ def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Lab
                 labels.append(label)
     table.refuse(problems)
     return labels
+
+
+def has_labels(table: UrlTable) -> bool:
+    """An export's `verdict` is the model's, so it does not count."""
+    columns = [n for n, name in enumerate(table.headings) if name in _ANSWER_HEADINGS]
+    known = {*YES, *NO, *UNSURE}
+    return "label" in table.headings or any(
+        {fold(row.cell(column)) for row in table.rows} <= known
+        and any(row.cell(column) for row in table.rows)
+        for column in columns
+    )
 
 
 def by_key(labels: list[Label]) -> dict[str, Label]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from homepager.collection.fetches.ingested import add_archive, forgotten_keys, ingested_identities
+from homepager.console.output import counted, log
 from homepager.crawler.archive.importer import Copied, copy_archive
 from homepager.inputs.archives import Archive
 from homepager.settings.memory import give_memory_back
@@ -38,6 +39,11 @@ def copy_archives(
         with workspace.database.writing() as connection:
             add_archive(connection, None if copied.damage else task.identity, copied.fetches)
         on_archive(task.location, sum(fetch.outcome == "page" for fetch in copied.fetches))
+        if left_out := copied.left_out:
+            reasons = "; ".join(f"{reason}: {count:,}" for reason, count in left_out.most_common())
+            log.info(
+                f"{task.location}: no page in {counted(left_out.total(), 'record')} ({reasons})."
+            )
         damages += filter(None, [copied.damage])
     return damages
 

@@ -10,7 +10,8 @@ from homepager.collection.fetches.seeds import add_seeded_sites, add_seeds, type
 from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.errors import HomepagerError
 from homepager.filtering.urls import WEB_SCHEMES, site_of
-from homepager.inputs.tables import read_url_table, typed_url
+from homepager.inputs.tables import read_url_table
+from homepager.inputs.urls import typed_url, why_no_url
 from homepager.worker.planner import CollectionPlanner, seed_row
 from homepager.workspace import Workspace
 
@@ -18,13 +19,13 @@ from homepager.workspace import Workspace
 def read_seeds(typed: Sequence[str], file: Path | None, options: Mapping[str, Any]) -> list[Seed]:
     seeds = []
     for text in typed:
-        if Path(text).suffix in (".txt", ".csv", ".tsv") and Path(text).is_file():
+        if Path(text).suffix in (".txt", ".csv", ".tsv", ".xlsx") and Path(text).is_file():
             raise HomepagerError(f"{text} is a file: give it as --seeds {text}.")
         if not (seed := _seed(text.strip(), options)):
             raise HomepagerError(f"The seed {_not_a_seed(text)}." if text else "A seed is empty.")
         seeds.append(seed)
     if file:
-        table = read_url_table(file)
+        table = read_url_table(file, "seeds")
         if not table.rows:
             raise HomepagerError(f"{file} has a header, and no seed below it.")
         read = [(row, _seed(row.cell(table.url_column), options)) for row in table.rows]
@@ -78,6 +79,4 @@ def _seed(text: str, options: Mapping[str, Any]) -> Seed | None:
 
 
 def _not_a_seed(text: str) -> str:
-    return (
-        f"'{text[:80]}' is not a domain name or an http(s) URL" if text else "the seed is missing"
-    )
+    return why_no_url(text, "a domain name or an http(s) URL") if text else "the seed is missing"
