@@ -18,12 +18,15 @@ def pages_to_show(share: float) -> int:
 
 def require_labels(positive: Mask, target: Target) -> None:
     """`positive` holds the labels that thresholds will be set on."""
-    needed = max(LEAST_OF_A_CLASS, pages_to_show(target.precision), pages_to_show(target.recall))
-    _require(positive, needed, describe(target))
+    _require(positive, positives_needed(target), describe(target))
 
 
-def require_both_classes(positive: Mask) -> None:
-    _require(positive, LEAST_OF_A_CLASS, "a test of significance")
+def positives_needed(target: Target) -> int:
+    return max(LEAST_OF_A_CLASS, pages_to_show(target.precision), pages_to_show(target.recall))
+
+
+def require_both_classes(positive: Mask, purpose: str = "a test of significance") -> None:
+    _require(positive, LEAST_OF_A_CLASS, purpose)
 
 
 def _require(positive: Mask, needed: int, purpose: str) -> None:

@@ -9,11 +9,11 @@ from homepager.classify.features.sets import BODY_SOURCES, FeatureSet
 from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
 from homepager.classify.stage import Floats, Mask
-from homepager.classify.target_support import require_labels
+from homepager.classify.target_support import describe, positives_needed, require_both_classes
 from homepager.classify.thresholds import Scores, Thresholds
 from homepager.classify.training.folds import require_hosts, split
 from homepager.classify.training.sample import Sample
-from homepager.classify.training.trainer import Recipe, train_model
+from homepager.classify.training.trainer import Recipe, fit_model
 from homepager.classify.verdicts import score_site
 from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
@@ -39,17 +39,19 @@ def cross_validate(
 ) -> Outcome:
     """Vocabulary, weights, tuning and thresholds all come from the other folds."""
     everything = np.full(sample.size, True)
-    require_labels(sample.positive[sample.scored], recipe.target)
-    require_hosts(sample, everything)
+    _require_trainable(sample, everything)
     tested = split(sample, everything, folds)
+    # Before any training, so that a refusal comes at once.
+    for number, fold in enumerate(tested, start=1):
+        try:
+            _require_trainable(sample, ~fold)
+        except HomepagerError as error:
+            raise HomepagerError(f"With fold {number} held out: {error}") from None
     by_site: dict[int, Outcome] = {}
     for number, fold in enumerate(tested, start=1):
         if started:
             started(number, len(tested))
-        try:
-            model = train_model(sample, recipe, ~fold)
-        except HomepagerError as error:
-            raise HomepagerError(f"With fold {number} held out: {error}") from None
+        model = fit_model(sample, recipe, ~fold)
         for n in np.flatnonzero(fold[sample.starts[:-1]]).tolist():
             by_site[n] = _site_outcome(model, sample, n)
     sites = [by_site[n] for n in sorted(by_site)]
@@ -60,10 +62,26 @@ def cross_validate(
 
 def tune_on_test(sample: Sample, recipe: Recipe, folds: int) -> Outcome:
     """The thesis's habit: c, j and the thresholds are the best for the very pages scored."""
-    model = train_model(sample, recipe, fold_count=folds)
+    everything = np.full(sample.size, True)
+    _require_trainable(sample, everything)
+    model = fit_model(sample, recipe, everything, folds)
     rough = model.held_out.rough_scores(model.rough)
     assert rough is not None, "training records the filter that it was given"
     return _outcome(rough, model.held_out.scores(model.rough), model.point.thresholds)
+
+
+def target_shortfall(sample: Sample, recipe: Recipe, folds: int | None) -> str | None:
+    """Why the target's figures would mean nothing, if so. Without `folds`, none is held out."""
+    positive = sample.positive & sample.scored
+    tested = split(sample, np.full(sample.size, True), folds) if folds else []
+    fewest = int(min(((positive & ~fold).sum() for fold in tested), default=positive.sum()))
+    if fewest >= (needed := positives_needed(recipe.target)):
+        return None
+    return (
+        f"The target of {describe(recipe.target)} cannot be estimated: its thresholds need "
+        f"{needed:,} positive labels, and training has as few as {fewest:,}. "
+        "Label more pages, or lower --precision or --recall."
+    )
 
 
 def tokenised(sample: Sample, features: FeatureSet, wanted: Mask) -> Mask:
@@ -79,6 +97,11 @@ def tokenised(sample: Sample, features: FeatureSet, wanted: Mask) -> Mask:
             owners, members = sample.group(block.group, features.skips_menus)
             needed[members[pages[owners]]] = True
     return needed[sample.scored]
+
+
+def _require_trainable(sample: Sample, among: Mask) -> None:
+    require_both_classes(sample.positive[among & sample.scored], "a classifier")
+    require_hosts(sample, among)
 
 
 def _site_outcome(model: Model, sample: Sample, number: int) -> Outcome:

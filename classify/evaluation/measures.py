@@ -65,9 +65,18 @@ class Measures:
     sites: list[SiteMeasures]
     worst_false_positives: list[Mistake]
     worst_misses: list[Mistake]
+    # Why the figures of the three-way split estimate nothing, if the labels are too few for them.
+    target_shortfall: str | None = None
 
 
-def measure(sample: Sample, recipe: Recipe, outcome: Outcome, *, tuned_on_test: bool) -> Measures:
+def measure(
+    sample: Sample,
+    recipe: Recipe,
+    outcome: Outcome,
+    *,
+    tuned_on_test: bool,
+    target_shortfall: str | None = None,
+) -> Measures:
     positive = sample.positive[sample.scored]
     uncertain = outcome.kept & ~outcome.accepted
     intervals = {
@@ -108,6 +117,7 @@ def measure(sample: Sample, recipe: Recipe, outcome: Outcome, *, tuned_on_test: 
         sites=_by_site(sample, outcome),
         worst_false_positives=_worst(sample, outcome, outcome.predicted & ~positive),
         worst_misses=_worst(sample, outcome, positive & ~outcome.predicted),
+        target_shortfall=target_shortfall,
     )
 
 

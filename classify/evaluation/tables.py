@@ -22,7 +22,8 @@ def protocol(measures: Measures) -> str:
         if measures.tuned_on_test
         else "Vocabulary, weights, tuning and thresholds saw only the training part of each fold."
     )
-    return f"{pages}, with the features {measures.features}. {how}"
+    sentences = f"{pages}, with the features {measures.features}.", how, measures.target_shortfall
+    return " ".join(filter(None, sentences))
 
 
 def overall(measures: Measures) -> list[Table]:
@@ -32,6 +33,11 @@ def overall(measures: Measures) -> list[Table]:
         (step.name, step.pages.count, _percent(step.pages.value), *_cells(step.positives))
         for step in measures.funnel
     ]
+    at_target: list[Row] = [
+        (f"uncertain at {target}", *_cells(shares["uncertain"])),
+        ("precision of positive", *_cells(shares["assured_precision"])),
+        ("recall of positive or uncertain", *_cells(shares["assured_recall"])),
+    ]
     return [
         Table(
             "Quality",
@@ -40,9 +46,7 @@ def overall(measures: Measures) -> list[Table]:
                 ("F1", "", _percent(measures.f1), ""),
                 ("precision", *_cells(shares["precision"])),
                 ("recall", *_cells(shares["recall"])),
-                (f"uncertain at {target}", *_cells(shares["uncertain"])),
-                ("precision of positive", *_cells(shares["assured_precision"])),
-                ("recall of positive or uncertain", *_cells(shares["assured_recall"])),
+                *([] if measures.target_shortfall else at_target),
                 (
                     "tokenised",
                     measures.tokenised,

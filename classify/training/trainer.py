@@ -50,9 +50,14 @@ def train_model(
 ) -> Model:
     """Learns from the pages in `among` alone. `require_support` says if the target is borne out."""
     among = np.full(sample.size, True) if among is None else among
-    scored, target = among & sample.scored, recipe.target
-    require_labels(sample.positive[scored], target)
+    require_labels(sample.positive[among & sample.scored], recipe.target)
     require_hosts(sample, among)
+    return fit_model(sample, recipe, among, fold_count)
+
+
+def fit_model(sample: Sample, recipe: Recipe, among: Mask, fold_count: int = FOLDS) -> Model:
+    """Also from labels too few for the target, which still give a two-way split to measure."""
+    scored, target = among & sample.scored, recipe.target
     folds = split(sample, among, fold_count)
     with threadpool_limits(1):
         learned, rough_scores = train_filter(sample, among, folds)

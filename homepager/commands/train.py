@@ -149,14 +149,19 @@ def evaluate(
         corpora, lists, _words(positive) or None, column, _words(*always_train or [])
     )
     sample = Sample(sites, lists)
+    shortfall = cross_validation.target_shortfall(sample, recipe, None if tune_on_test else count)
     if tune_on_test:
         outcome = cross_validation.tune_on_test(sample, recipe, count)
     else:
         outcome = cross_validation.cross_validate(
             sample, recipe, count, lambda number, total: log.info(f"Fold {number} of {total}")
         )
-    measures = measure(sample, recipe, outcome, tuned_on_test=tune_on_test)
+    measures = measure(
+        sample, recipe, outcome, tuned_on_test=tune_on_test, target_shortfall=shortfall
+    )
     if as_json:
+        if shortfall:
+            log.warning(shortfall)
         show_json(asdict(measures))
     else:
         show(protocol(measures))

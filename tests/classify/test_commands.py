@@ -31,11 +31,20 @@ def test_evaluate_prints_the_promised_fields_and_writes_a_report(corpus, tmp_pat
     arguments = ("--folds", "campus", "--json", "--report", "report.html")
     found = json.loads(succeed("evaluate", corpus, *TARGET, *arguments, cwd=tmp_path).stdout)
     assert (found["pages"], found["positives"], found["tuned_on_test"]) == (160, 50, False)
+    assert found["target_shortfall"] is None
     assert found["precision"] == found["assured_precision"] == 1
     assert min(found["f1"], found["recall"], found["assured_recall"]) > 0.7
     assert found["uncertain"] == found["intervals"]["uncertain"]["count"]
     sources = re.findall(r'(?:src|href)="(\w+):', (tmp_path / "report.html").read_text())
     assert sources == ["data"] * 4
+
+
+@pytest.mark.parametrize("flags", [(), ("--tune-on-test",)])
+def test_too_few_positives_for_the_target_still_give_an_f1(corpus, tmp_path, flags):
+    shown = succeed("evaluate", corpus, "--folds", 2, *flags, cwd=tmp_path).stdout
+    assert "99% precision and 95% recall cannot be estimated" in shown
+    assert float(re.search(r"F1 +([\d.]+)%", shown)[1]) > 70
+    assert "precision of positive" not in shown
 
 
 def test_tuning_on_the_test_folds_is_labelled(corpus, tmp_path):
