@@ -5,9 +5,20 @@ x-homepager: &homepager
   image: homepager
   build: {context: .., dockerfile: deploy/Dockerfile}
   init: true
+  # A password may hold / or @, and Compose cannot escape it for a URL.
+  entrypoint:
+    - python
+    - -c
+    - |
+      import os, sys, urllib.parse
+      password = urllib.parse.quote(os.environ["REDIS_PASSWORD"], safe="")
+      os.environ["HOMEPAGER_REDIS"] = os.environ["HOMEPAGER_REDIS"].replace("//", f"//:{password}@")
+      os.execvp("homepager", ["homepager", *sys.argv[1:]])
   environment:
-    HOMEPAGER_REDIS: redis://:${REDIS_PASSWORD:?}@redis:6379/0
-    HOMEPAGER_STORE: postgresql://homepager:${POSTGRES_PASSWORD:?}@postgres:5432/homepager
+    HOMEPAGER_REDIS: redis://redis:6379/0
+    REDIS_PASSWORD: ${REDIS_PASSWORD:?}
+    HOMEPAGER_STORE: postgresql://homepager@postgres:5432/homepager
+    PGPASSWORD: ${POSTGRES_PASSWORD:?}
     HOMEPAGER_WARC: /data/warc
     HOMEPAGER_TOKEN: ${HOMEPAGER_TOKEN:?}
     HOMEPAGER_LOG_JSON: "1"

@@ -8,10 +8,13 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 from urllib.request import urlopen
 
 import pytest
 import yaml
+from psycopg.conninfo import conninfo_to_dict
+from redis.connection import parse_url
 
 from tests.cli import contents, started, succeed
 from tests.services import free_port, is_listening, require, wait_until
@@ -49,6 +52,30 @@ def systemd_commands(folder):
         (folder / unit.name).write_text(unit.read_text().replace(program, sys.executable))
     output_of("systemd-analyze", "apt-get install systemd", "verify", *folder.glob("homepager-*"))
     return [command.split() for command in commands]
+
+
+def test_compose_takes_any_password(tmp_path):
+    password = "a/b@c+d#e%41?"
+    service = yaml.safe_load((DEPLOY / "compose.yaml").read_text())["services"]["worker"]
+    given = {n: re.sub(r"\$\{.*?\}", password, v) for n, v in service["environment"].items()}
+    (program := tmp_path / "homepager").write_text('#!/bin/sh\necho "ARGUMENTS=$*"; /usr/bin/env\n')
+    program.chmod(0o755)
+    (tmp_path / "python").symlink_to(sys.executable)
+    command = [*service.get("entrypoint", ["homepager"]), *service["command"]]
+    printed = subprocess.check_output(command, env=given | {"PATH": str(tmp_path)}, text=True)
+    seen = dict(line.split("=", 1) for line in printed.splitlines())
+    assert seen["ARGUMENTS"].split() == service["command"]
+    redis, store = parse_url(seen["HOMEPAGER_REDIS"]), conninfo_to_dict(seen["HOMEPAGER_STORE"])
+    assert (redis["host"], redis["password"]) == ("redis", password)
+    assert (store["host"], store.get("password") or seen["PGPASSWORD"]) == ("postgres", password)
+
+
+def test_a_verified_connection_names_its_authority():
+    """libpq looks in the home folder otherwise, which the units hide."""
+    url = re.search("HOMEPAGER_STORE=(.*)", (DEPLOY / "systemd/homepager.env").read_text())[1]
+    query = parse_qs(urlsplit(url).query)
+    assert query["sslmode"] == ["verify-full"]
+    assert query["sslrootcert"][0].startswith("/etc/")
 
 
 @pytest.mark.parametrize("commands_of", [compose_commands, kubernetes_commands, systemd_commands])
