@@ -17,7 +17,7 @@ from benchmarks.replayed import HOMEPAGER, measure, replaying, scratch, totals
 from homepager import Collection
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.archive.reader import read_archive
-from homepager.filtering.language.text import decode
+from homepager.filtering.language.text import decode_page
 from homepager.filtering.urls import host_of, key_of, normalise, site_of
 from tests.cli import contents
 from tests.killing import archived_urls, crawl_with_kills
@@ -100,7 +100,11 @@ def garbled(arguments):
     """Pages whose text has replacement characters, or the marks of a wrong Japanese encoding."""
     marks = re.compile(r"[\ufffd\x80-\x9f\x1b縺繧繝]|[\xa1-\xff]{4}|[｡-ﾟ]{12}")
     pages = _pages(arguments, "modern-ja")
-    bad = [page.url for page in pages if len(marks.findall(decode(page.body))) > 2]
+    bad = [
+        page.url
+        for page in pages
+        if len(marks.findall(decode_page(page.body, page.header("content-type"), page.url)[1])) > 2
+    ]
     print(f"{len(bad)} of {len(pages):,} pages, {len(bad) / len(pages):.2%}", *bad, sep="\n  ")
 
 

@@ -90,7 +90,7 @@ class MatchingMiddleware:
         try:
             page = capture.parse(self.matcher)
         except PageLimitError as error:
-            return Arrival(Fetch(url, "skipped", at, str(error)))
+            return Arrival(Fetch(url, error.outcome, at, str(error)))
         self._stats.inc_value("homepager/matched")
         return Arrival(describe_page(capture, page.version), page, capture)
 
@@ -109,8 +109,9 @@ class MatchingMiddleware:
         if meta.get("redirect_urls") and (source := normalise(meta["redirect_urls"][-1])):
             self._waiting[site_of(source)].pop(source, None)
             # A meta refresh came through as a page.
-            if isinstance(meta.get("redirect_reasons", [302])[-1], int):
-                self._add(Arrival(Fetch(source, "redirect", time.time(), location=url)))
+            if isinstance(status := meta.get("redirect_reasons", [302])[-1], int):
+                redirect = Capture(source, status, (("Location", url),), b"", time.time())
+                self._add(self._read(redirect, []))
         self._waiting[site_of(url)][url] += 1
 
     def _dropped(self, request: Request) -> None:

@@ -14,6 +14,7 @@ from homepager.crawler.state.contract import CrawlState, LostClaimError
 from homepager.crawler.state.journal import Journal, Keywords
 from homepager.crawler.state.leases import Leases
 from homepager.errors import OutageError
+from homepager.filtering.page import is_same_version
 from homepager.filtering.urls import address_of, key_of
 
 
@@ -78,7 +79,7 @@ def _add(visit: _SpiderVisit, arrival: Arrival) -> None:
     address, finding = address_of(fetch.url), (fetch.outcome, fetch.text_hash, fetch.location)
     if key_of(fetch.url) in visit.forgotten_keys or visit.found.get(address) == finding:
         return
-    if page and visit.versions.get(address) == page.version:
+    if is_same_version(visit.versions.get(address) or "none", fetch.text_hash or ""):
         fetch = replace(fetch, outcome="unchanged")
     visit.found[address], visit.versions[address] = finding, fetch.text_hash
     visit.journal.add(fetch, page, capture)

@@ -23,7 +23,9 @@ from homepager.crawler.state.contract import Claim, CrawlState
 from homepager.crawler.state.journal import Journal, Keywords
 from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
-from homepager.filtering.fetch import OUT_OF_SCOPE, Fetch
+from homepager.filtering.fetch import NO_LINK, OUT_OF_SCOPE, Fetch
+from homepager.filtering.matcher import matcher_for
+from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of
 from homepager.settings.options import Options
@@ -57,7 +59,9 @@ class Visit:
             plan, services.crawler, services.traffic, check_claim, self._may_fetch
         )
         self._robots: Robots = Robots(self._client)
-        self._fetcher = Fetcher(plan, self._client, self._robots)
+        self._fetcher = Fetcher(
+            plan, self._client, self._robots, matcher_for(services.model.profile)
+        )
         self._seed_addresses = {address_of(seed.url) for seed in plan.seeds if not seed.via}
         self._wants_sitemaps = plan.reads_sitemaps
         # An origin on which the site answers.
@@ -137,31 +141,42 @@ class Visit:
         if closed := self.journal.close_segments():
             await asyncio.to_thread(self.journal.write_segments, closed)
 
-    async def _follow(self, link: QueuedLink) -> None:
+    async def _follow(self, link: QueuedLink, *, is_repeat: bool = False) -> None:
+        address = address_of(link.url)
         try:
             found = await self._fetcher.fetch(link)
             if isinstance(found, Fetch):
-                self._record(self._checked_redirect(found))
+                if found.location and self._frontier.would_loop(found.url, found.location):
+                    found = without_page(found.url, "failed", REDIRECT_LOOP)
+                self._record(found)
                 return
             page = await self._services.parser.parse(found)
         except PageLimitError as error:
-            self._record(without_page(link.url, "skipped", str(error)))
+            self._record(without_page(link.url, error.outcome, str(error)))
+            return
+        is_stub = (
+            page.refresh and page.text_length < SHORT_TEXT and address_of(page.refresh) == address
+        )
+        if is_stub and found.header("set-cookie") and not is_repeat:
+            # It has begun a session, and reloads itself.
+            await self._follow(link, is_repeat=True)
         else:
-            previous = self._plan.known.get(address_of(link.url))
-            self._record(
-                describe_page(found, page.version, previous.text_hash if previous else None),
-                page,
-                found,
-            )
+            previous = self._plan.known.get(address)
+            version = previous.text_hash if previous else None
+            self._record(describe_page(found, page.version, version), page, found)
 
-    def _checked_redirect(self, fetch: Fetch) -> Fetch:
-        if fetch.location and self._frontier.would_loop(fetch.url, fetch.location):
-            return without_page(fetch.url, "failed", REDIRECT_LOOP)
-        if fetch.location and address_of(fetch.url) in self._seed_addresses:
-            if not self._plan.scope.covers(fetch.location):
-                return replace(fetch, reason=f"{OUT_OF_SCOPE} {fetch.location}")
-            self._seed_addresses.add(address_of(fetch.location))
-        return fetch
+    def _dead_end(self, fetch: Fetch, page: Page | None) -> str:
+        """Why a seed, or what it forwards to, leads nowhere."""
+        target, covers = fetch.location, self._plan.scope.covers
+        if page and page.text_length < SHORT_TEXT:
+            if page.refresh or (len(page.frames) == 1 and not covers(page.frames[0])):
+                target = page.refresh or page.frames[0]
+            elif not any(map(covers, (*page.links, *page.related_links))):
+                return NO_LINK
+        if target and not covers(target):
+            return f"{OUT_OF_SCOPE} {target}"
+        self._seed_addresses.update([address_of(target)] if target else [])
+        return ""
 
     def _may_fetch(self, url: str) -> bool:
         return self._frontier.covers(url) and self._robots.allow(url)
@@ -169,6 +184,8 @@ class Visit:
     def _record(
         self, fetch: Fetch, page: Page | None = None, capture: Capture | None = None
     ) -> None:
+        if address_of(fetch.url) in self._seed_addresses and not fetch.reason:
+            fetch = replace(fetch, reason=self._dead_end(fetch, page))
         leads = self._absorb(fetch, page)
         self.journal.add(fetch, page, capture, leads)
         self._services.leads += leads

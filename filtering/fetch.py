@@ -23,6 +23,8 @@ NOT_HTML = "not HTML"
 PAGE_CAP = "past the site's page cap"
 TRAP = "looks like a crawler trap"
 NEW_LINK = "waits for recrawl budget"
+BLOCKED = "blocked by a check against robots"
+NO_LINK = "the top page has no link to follow"
 OUT_OF_SCOPE = "the seed redirects out of scope, to"
 
 
@@ -47,3 +49,5 @@ class Fetch(msgspec.Struct, frozen=True, array_like=True, gc=False):
     etag: str | None = None
     last_modified: str | None = None
     text_hash: str | None = None
+    # Of a redirect, by its status.
+    is_temporary: bool = False

@@ -2,8 +2,11 @@
 
 from functools import reduce
 from operator import or_
+from zlib import crc32
 
 import msgspec
+
+from homepager.filtering.urls import site_of
 
 
 class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -45,6 +48,8 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
     # A hash of the title and the text outside menus, and that text's length.
     text_hash: str
     text_length: int
+    # Pages named by <link> or by a forwarding script. They are fetched, but are no neighbours.
+    related_links: tuple[str, ...] = ()
 
     @property
     def bits(self) -> int:
@@ -53,4 +58,18 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
     @property
     def version(self) -> str:
         """Differs between two fetches if the page has changed in a way that matters."""
-        return self.text_hash + ("!" if self.noindex else "") + (self.refresh or "")[-60:]
+        site = f"//{site_of(self.url)}/"
+        # Identifiers and own sites are read from these, which the text does not show.
+        unseen = [url for url in self.links if site not in url.replace("//www.", "//", 1)]
+        packed = msgspec.msgpack.encode((unseen, self.json_ld, self.microdata, self.translations))
+        shown = self.text_hash + ("!" if self.noindex else "") + (self.refresh or "")[-60:]
+        return f"{shown} {crc32(packed):08x}"
+
+
+def is_same_version(stored: str, version: str) -> bool:
+    """Versions that release 90a97d9 stored end before the space."""
+    return stored in (version, version.rpartition(" ")[0])
+
+
+def is_noindex(version: str) -> bool:
+    return version[24:25] == "!"

@@ -3,16 +3,21 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import accumulate, islice
 from operator import attrgetter
+from urllib.parse import quote
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from homepager.errors import PageLimitError
-from homepager.filtering.language.text import decode, language_of, one_line
+from homepager.errors import BlockedError, PageLimitError
+from homepager.filtering.directives import NAMES, directives
+from homepager.filtering.fetch import BLOCKED
+from homepager.filtering.language.text import decode_page, language_of, one_line
 from homepager.filtering.matcher import Matcher
+from homepager.filtering.nesting import check_nesting
+from homepager.filtering.notices import SHORT_TEXT, is_block, refresh_target, script_targets
 from homepager.filtering.page import Page
 from homepager.filtering.urls import ANY_BASE, WEB_SCHEMES, origin_of, resolve
 from homepager.settings import limits
@@ -24,55 +29,98 @@ _META_KEPT = frozenset(
 )
 # Empty comments and numbered markers, left by tools, would split a text segment in two.
 _MARKER = re.compile(r"<!(?:[A-Za-z]+\d+|-- ?--)>")
-_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
-_NEVER_NESTS = re.compile(
-    r"a|area|base|br|col|d[dt]|embed|frame|hr|img|input|li|link|meta|option|p|param|source"
-    r"|t[dhr]|track|wbr|path|rect|circle|line|use"
-)
-_REFRESH = re.compile(r"""\s*[\d.]+\s*[;,]?\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
 _IS_ELEMENT = attrgetter("is_element_node")
-_ROBOTS_NAMES = ("robots", "homepager")
+# The relations of <link> that name pages. An alternate counts only with `hreflang`.
+_PAGE_RELATIONS = frozenset(
+    [
+        "next",
+        "prev",
+        "previous",
+        "first",
+        "last",
+        "up",
+        "start",
+        "top",
+        "index",
+        "contents",
+        "toc",
+        "chapter",
+        "section",
+        "subsection",
+        "appendix",
+        "author",
+        "me",
+        "canonical",
+    ]
+)
+# A page with more is a real one, whatever it says.
+_FEW_LINKS = 8
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
-def parse_page(url: str, body: bytes | str, matcher: Matcher, robots_header: str = "") -> Page:
-    """`url` must be normalised. Raises PageLimitError for a page past a limit."""
-    html = _MARKER.sub("", body if isinstance(body, str) else decode(body))
-    _check_nesting(html)
+def parse_page(
+    url: str, body: bytes | str, matcher: Matcher, headers: Mapping[str, str] = {}
+) -> Page:
+    """`url` must be normalised, and `headers` in lower case. Raises PageLimitError for no page."""
+    encoding, html = (
+        ("utf-8", body)
+        if isinstance(body, str)
+        else decode_page(body, headers.get("content-type", ""), url)
+    )
+    html = _MARKER.sub("", html)
+    check_nesting(html)
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     root = tree.root
     assert root is not None
 
-    meta, robots, refresh_href = _read_meta(tree)
-    directives = _directives(robots_header, robots)
+    meta, robots, refresh_value = _read_meta(tree)
+    asked = directives(headers.get("x-robots-tag", "") + robots)
     base_node = next((node for node in tree.tags("base") if node.attrs.get("href")), None)
     base = (base_node and resolve(url, base_node.attrs.sget("href"))) or url
+
+    def resolved(hrefs: Iterable[str | None]) -> tuple[str, ...]:
+        urls = (resolve(base, _with_query_in(encoding, href)) for href in hrefs if href is not None)
+        return tuple(dict.fromkeys(filter(None, urls)))
+
     scripts = tree.tags("script")
     json_ld = tuple(s.text_lexbor() for s in scripts if "ld+json" in s.attrs.sget("type"))
     titles = [node for node in tree.tags("title") if node.parent and node.parent.tag != "svg"]
     title = one_line(titles[0].text())[:500] if titles else ""
-    framed = (node.attrs for name in ("frame", "iframe") for node in tree.tags(name))
-    frame_hrefs = [attributes.sget("src") for attributes in framed if "src" in attributes]
-    frames = tuple(dict.fromkeys(filter(None, (resolve(base, src) for src in frame_hrefs))))
-    refresh = resolve(base, refresh_href) if refresh_href else None
+    frames = resolved(
+        node.attrs.get("src") for name in ("frame", "iframe") for node in tree.tags(name)
+    )
+    refreshes = resolved([refresh_target(refresh_value or headers.get("refresh", ""))])
+    related = resolved(
+        node.attrs.get("href") for node in tree.css("link[rel]") if _names_page(node)
+    )
     microdata = _read_microdata(tree) if "itemscope" in html else ()
     translations = _read_translations(tree, base) if "hreflang" in html else ()
-    has_scripts = bool(scripts)
+    has_scripts, code = bool(scripts), [node.text_lexbor() for node in scripts[:20]]
 
     tree.strip_tags(_NOT_TEXT, recursive=True)
     lines = _pieces(_text_of(root))
     menu_lines = _pieces(_BREAK.join(map(_text_of, tree.css("nav,footer"))))
+    in_menu = set(menu_lines)
+    main_text = "\n".join([line for line in lines if line not in in_menu] if in_menu else lines)
     images = tree.tags("img")
     alts = _pieces(_BREAK.join(node.attrs.sget("alt") for node in images))
-    anchors, nofollow, mail_links = _read_links(tree, base)
+    anchors, nofollow, mail_links = _read_links(tree, base, encoding)
+    refresh = refreshes[0] if refreshes else None
+    if len(anchors) <= _FEW_LINKS:
+        if is_block(title, main_text):
+            raise BlockedError(BLOCKED)
+        if len(main_text) < SHORT_TEXT:
+            forwards = resolved(
+                script_targets([*code, tree.body.attrs.sget("onload") if tree.body else ""])
+            )
+            refresh, related = refresh or next(iter(forwards), None), related + forwards
     for target in (*frames, refresh):
         if target:
             anchors.setdefault(target, "")
-    if directives & {"nofollow", "none"}:
-        nofollow = tuple(anchors)
+    if "nofollow" in asked:
+        nofollow, related = tuple(anchors), ()
 
     bits = matcher.line_bits([*lines, " | ".join([" ".join(title.split()), *alts])])
-    in_menu = set(menu_lines)
-    main_text = "\n".join([line for line in lines if line not in in_menu] if in_menu else lines)
     declared = root.attrs.sget("lang").lower().partition("-")[0]
     return Page(
         url=url,
@@ -97,30 +145,26 @@ def parse_page(url: str, body: bytes | str, matcher: Matcher, robots_header: str
         mail_links=mail_links,
         images=len(images),
         forms=len(tree.tags("form")),
-        noindex=bool(directives & {"noindex", "none"}),
+        noindex="noindex" in asked,
         needs_script=has_scripts and not (frames or refresh) and _shows_nothing(lines),
         text_hash=hashlib.blake2b(f"{title}\n{main_text}".encode(), digest_size=12).hexdigest(),
         text_length=len(main_text),
+        related_links=related,
     )
 
 
-def _check_nesting(html: str) -> None:
-    """Lexbor's time grows with the square of the depth, so the depth is estimated first."""
-    marks = html.count("<") if len(html) > 3 * limits.NESTING else 0
-    if marks <= limits.NESTING or marks - html.count("</") <= limits.NESTING:
-        return
-    depth = 0
-    open_tags: dict[str, int] = {}
-    for closing, name in _TAG.findall(html.lower()):
-        if closing:
-            if open_tags.get(name):
-                open_tags[name] -= 1
-                depth -= 1
-        elif not _NEVER_NESTS.fullmatch(name):
-            open_tags[name] = open_tags.get(name, 0) + 1
-            depth += 1
-            if depth > limits.NESTING:
-                raise PageLimitError(f"nested deeper than {limits.NESTING:,} tags")
+def _names_page(link: LexborNode) -> bool:
+    relations = link.attrs.sget("rel").lower().split()
+    return not _PAGE_RELATIONS.isdisjoint(relations) or "hreflang" in link.attrs
+
+
+def _with_query_in(encoding: str, href: str) -> str:
+    """A browser sends a path in UTF-8, but a query in its page's encoding."""
+    if href.isascii() or encoding.startswith("utf"):
+        return href
+    path, mark, query = href.partition("?")
+    escape = partial(quote, encoding=encoding, errors="xmlcharrefreplace")
+    return path + mark + _NOT_ASCII.sub(lambda found: escape(found[0], safe=""), query)
 
 
 def _tidy(text: str) -> str:
@@ -146,30 +190,23 @@ def _shows_nothing(lines: Iterable[str]) -> bool:
     return all(total < 20 for total in accumulate(lengths))
 
 
-@lru_cache(maxsize=256)
-def _directives(header: str, meta: str) -> frozenset[str]:
-    """Of <meta> and X-Robots-Tag, whose values are one to a line and may address another robot."""
-    addressed = re.compile(r"\s*(?!homepager|unavailable_after|max-)[\w-]+\s*:", re.I)
-    ours = (value.replace(":", ",") for value in header.split("\n") if not addressed.match(value))
-    return frozenset(re.split(r"[\s,]+", ",".join([*ours, meta]).lower()))
-
-
-def _read_meta(tree: LexborHTMLParser) -> tuple[dict[str, str], str, str | None]:
-    kept, robots, refresh = {}, "", None
+def _read_meta(tree: LexborHTMLParser) -> tuple[dict[str, str], str, str]:
+    kept, robots, refresh = {}, "", ""
     for node in tree.tags("meta"):
         attributes = node.attrs
         name = (attributes.get("name") or attributes.sget("property")).lower()
         if name in _META_KEPT:
             kept[name] = _tidy(attributes.sget("content"))[:500]
-        elif name in _ROBOTS_NAMES:
-            robots += "," + attributes.sget("content")
+        elif name in NAMES:
+            robots += "\n" + attributes.sget("content")
         elif not name and attributes.sget("http-equiv").lower() == "refresh":
-            match = _REFRESH.match(attributes.sget("content"))
-            refresh = match[1] if match and not match[1].strip().isdigit() else None
+            refresh = refresh or attributes.sget("content")
     return kept, robots, refresh
 
 
-def _read_links(tree: LexborHTMLParser, base: str) -> tuple[dict[str, str], tuple[str, ...], int]:
+def _read_links(
+    tree: LexborHTMLParser, base: str, encoding: str
+) -> tuple[dict[str, str], tuple[str, ...], int]:
     nodes = tree.css("a[href],area[href]")
     if len(nodes) > limits.LINKS_PER_PAGE:
         raise PageLimitError(f"more than {limits.LINKS_PER_PAGE:,} links")
@@ -184,6 +221,7 @@ def _read_links(tree: LexborHTMLParser, base: str) -> tuple[dict[str, str], tupl
         href = (attributes.get("href") or "").partition("#")[0].strip()
         if not href:
             continue
+        href = href if href.isascii() else _with_query_in(encoding, href)
         if href[0] == "/":
             url = resolve(top, href)
         elif href.startswith(WEB_SCHEMES):

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from homepager.filtering.graph import SiteGraph, build_graph
+from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
 from homepager.filtering.urls import key_of, site_of
 from homepager.settings import limits
@@ -113,7 +114,7 @@ def _sharing(page: Page, seen: dict[Any, Any]) -> Page:
 
 
 def _is_stub(page: Page) -> bool:
-    return page.text_length < 300
+    return page.text_length < SHORT_TEXT
 
 
 def _preference(page: Page) -> tuple[bool, int, int, str]:

@@ -17,7 +17,7 @@ from scrapy.utils.defer import deferred_from_coro, maybe_deferred_to_future
 from twisted.internet.defer import Deferred
 
 from homepager.collection import DIRECTORY
-from homepager.collection.exports.feed import last_cursor
+from homepager.collection.exports.feed import is_about_the_page, last_cursor
 from homepager.collection.exports.rows import Event, read_feed
 from homepager.collection.pages.sites import counts_among
 from homepager.collection.properties import read_property, write_property
@@ -26,11 +26,11 @@ from homepager.crawler.middleware import MatchingMiddleware
 from homepager.crawler.spider_visits import SpiderVisits
 from homepager.errors import HomepagerError
 from homepager.filtering.matcher import matcher_for
+from homepager.outages import through_outages
 from homepager.settings.options import load_options
 from homepager.worker.classifier import ClassifierWorker
-from homepager.worker.outages import check_redis, through_outages
 from homepager.worker.planner import CollectionPlanner
-from homepager.workspace import Workspace
+from homepager.workspace import Workspace, check_redis
 
 log = logging.getLogger(__name__)
 
@@ -132,7 +132,7 @@ class Addon:
         return True
 
     async def _in_thread(self, work: Callable[[], None]) -> None:
-        await run_in_thread(through_outages, self._options, work, bool)
+        await run_in_thread(through_outages, work, may_recover=self._options.has_server)
 
     async def _save(self, *, everything: bool = False) -> None:
         arrivals, finished = self._middleware.take(everything=everything)
@@ -174,7 +174,8 @@ class Addon:
         names = list(self._sites)
         await self._in_thread(read)
         for event in events:
-            if event.kind != "gone" and (row := event.row) and row.verdict == "positive":
+            is_news = event.kind != "gone" and is_about_the_page(event.fields)
+            if is_news and (row := event.row) and row.verdict == "positive":
                 spider = self._crawler.spider
                 await self._crawler.signals.send_catch_log_async(
                     homepage_found, row=row, spider=spider

@@ -3,7 +3,8 @@
 `process_site` is the whole method, for every command. `store_visit` brings a crawled site to it.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+import logging
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,14 +13,16 @@ from sqlalchemy import Connection
 
 from homepager.classify.model import Model
 from homepager.classify.verdicts import classify_site
-from homepager.collection.fetches.freshness import Known, doubt_stand_ins, revise
-from homepager.collection.fetches.schedule import add_leads
+from homepager.collection.fetches.doubt import revise_all
+from homepager.collection.fetches.freshness import Known, note_segments
+from homepager.collection.fetches.schedule import add_leads, want_lost_pages
 from homepager.collection.pages.page_rows import Classified, page_rows
 from homepager.collection.pages.sites import (
     Snapshot,
     add_done_sites,
     counts_of,
     end_visit,
+    make_stale,
     read_snapshot,
     store_site,
 )
@@ -27,7 +30,9 @@ from homepager.collection.summary import SiteCounts
 from homepager.crawler.archive.segments import Segments
 from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError
 from homepager.crawler.state.journal import read_bit_vectors, read_journal
+from homepager.errors import DamagedFileError
 from homepager.filtering.decision import Decision
+from homepager.filtering.fetch import Fetch
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.rough import rough_scores
@@ -39,6 +44,8 @@ from homepager.settings.memory import give_memory_back
 from homepager.stored_sites import assemble_site, outdated_judgments
 from homepager.workspace import Workspace
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class SiteResult:
@@ -47,10 +54,22 @@ class SiteResult:
     revised: list[Known]
     # None if the site's rows stay as they are.
     classified: Classified | None
+    # WARC files that could not be read. The site waits until their pages are fetched again.
+    damaged: Collection[str] = ()
 
     def store(self, connection: Connection) -> bool:
         """False, with nothing stored, if the site has been written since its snapshot."""
-        return store_site(connection, self.snapshot, self.revised, self.classified, names_agree)
+        if not store_site(connection, self.snapshot, self.revised, self.classified, names_agree):
+            return False
+        for name in sorted(self.damaged):
+            log.warning(
+                f"The WARC file {name} is missing or damaged: {self.snapshot.name} keeps its rows "
+                "until a crawl or recrawl has fetched those pages again."
+            )
+        if self.damaged:
+            make_stale(connection, [self.snapshot.name])
+            want_lost_pages(connection, self.snapshot.name, self.damaged)
+        return True
 
 
 def process_site(
@@ -64,23 +83,38 @@ def process_site(
     """`fresh` pages were parsed and matched as they arrived. The others are read from the WARCs."""
     before = {known.address: known for known in snapshot.known}
     known = before | {each.address: each for each in revised}
-    classified = None
-    if snapshot.model != model.fingerprint or _content(known) != _content(before):
-        site = assemble_site(snapshot.name, known, model.profile, segments, fresh)
-        # The page group models propagate the bits here, and nowhere else.
-        candidates = rough_scores(site, model.rough, model.profile, bit_vectors)
-        decisions = classify_site(model, site, candidates)
-        final = _with_judgments(decisions, site, snapshot)
-        entries = partition(site, final)
-        people = _describe_people(site, entries, decisions, final)
-        classified = Classified(
-            model.fingerprint,
-            list(page_rows(site, known, decisions, final, entries, people)),
-            sum(page.needs_script for page in site.pages),
-            frozenset(outdated_judgments(site, snapshot, segments, matcher_for(model.profile))),
-        )
+    classified, damaged = None, segments.cut_short(filter(None, (k.stored for k in known.values())))
+    if not damaged and (snapshot.model != model.fingerprint or _content(known) != _content(before)):
+        try:
+            site = assemble_site(snapshot.name, known, model.profile, segments, fresh)
+        except DamagedFileError as error:
+            damaged = {error.name}
+        else:
+            classified = _classify(site, known, bit_vectors, snapshot, model, segments)
     changed = [each for each in known.values() if each != before.get(each.address)]
-    return SiteResult(snapshot, changed, classified)
+    return SiteResult(snapshot, changed, classified, damaged)
+
+
+def _classify(
+    site: Site,
+    known: Mapping[str, Known],
+    bit_vectors: Mapping[str, int],
+    snapshot: Snapshot,
+    model: Model,
+    segments: Segments,
+) -> Classified:
+    # The page group models propagate the bits here, on a crawl and a recrawl alike.
+    candidates = rough_scores(site, model.rough, model.profile, bit_vectors)
+    decisions = classify_site(model, site, candidates)
+    final = _with_judgments(decisions, site, snapshot)
+    entries = partition(site, final)
+    people = _describe_people(site, entries, decisions, final)
+    return Classified(
+        model.fingerprint,
+        list(page_rows(site, known, decisions, final, entries, people)),
+        sum(page.needs_script for page in site.pages),
+        frozenset(outdated_judgments(site, snapshot, segments, matcher_for(model.profile))),
+    )
 
 
 def store_visit(
@@ -95,28 +129,29 @@ def store_visit(
         with workspace.database.writing() as connection:
             add_done_sites(connection, [site])
     while True:
-        model = workspace.model()
         # Before the journal: if that has gone to another worker, this snapshot is refused.
         with workspace.database.reading() as connection:
             snapshot = read_snapshot(connection, site)
-        known, leads, outdated = _read_visit(state, claim, snapshot, workspace.segments, model)
-        entries = read_journal(state.journal(claim.visit))
-        fresh = (page for e in entries if e.model == model.fingerprint and (page := e.page))
-        bits = {} if outdated else read_bit_vectors(state, claim.visit)
-        result = process_site(snapshot, model, workspace.segments, known, fresh, bits)
-        give_memory_back(len(known))
+        model, segments = workspace.model(), workspace.segments
+        fetches, leads, files = _read_visit(state, claim, snapshot, segments)
+        result = _process_visit(state, claim, fetches, snapshot, model, segments)
+        if lost := result.classified and snapshot.lost_in(result.classified):
+            result = _process_visit(state, claim, fetches, snapshot, model, segments, lost)
+        give_memory_back(len(fetches))
         if state.renew([claim]):
             raise LostClaimError
         with workspace.database.writing() as connection:
             if not result.store(connection):
                 continue
+            note_segments(connection, ((site, name) for name in files))
             new_sites = add_leads(connection, leads)
             if not claim.is_by_spider:
                 new_sites += [] if snapshot.rationed else follow_out(connection, site)
                 end_visit(connection, site)
             counts = counts_of(connection, site)
-        state.submit(new_sites)
+        # In this order, a full Redis can be emptied.
         state.done(claim)
+        state.submit(new_sites)
         return counts
 
 
@@ -125,27 +160,51 @@ def names_agree(a: Mapping[str, Any], b: Mapping[str, Any]) -> bool | None:
 
 
 def _read_visit(
-    state: CrawlState, claim: Claim, snapshot: Snapshot, segments: Segments, model: Model
-) -> tuple[list[Known], list[str], bool]:
-    """The revised fetches, the links to other sites, and whether another model matched any page."""
-    known = {each.address: each for each in snapshot.known}
-    fetches, leads, models, tainted = [], set[str](), set(), set()
+    state: CrawlState, claim: Claim, snapshot: Snapshot, segments: Segments
+) -> tuple[list[Fetch], list[str], set[str]]:
+    """Its fetches, its links to other sites, and its WARC files."""
+    checked = {each.address: each.checked_at or 0 for each in snapshot.known}
+    fetches, leads, files, tainted = [], set[str](), set(), set()
     for entry in read_journal(state.journal(claim.visit)):
         leads.update(entry.leads)
-        if entry.fetch:
-            fetches.append(entry.fetch)
-            models.add(entry.model)
-    for fetch in doubt_stand_ins(known, fetches):
-        before = known.get(address_of(fetch.url)) or Known.of(fetch.url)
-        if before.key in snapshot.forgotten:
+        if not (fetch := entry.fetch):
+            continue
+        file = [fetch.stored.segment] if fetch.stored else []
+        files.update(file)
+        if key_of(fetch.url) in snapshot.forgotten:
             # It was forgotten while its site was being crawled.
-            tainted.update([fetch.stored.segment] if fetch.stored else [])
+            tainted.update(file)
         # Two visits by spiders can reach the classifiers in either order.
-        elif not (claim.is_by_spider and fetch.at < (before.checked_at or 0)):
-            known[before.address] = revise(before, fetch)
+        elif not (claim.is_by_spider and fetch.at < checked.get(address_of(fetch.url), 0)):
+            fetches.append(fetch)
     for name in tainted:
         segments.erase(name, lambda url: key_of(url) in snapshot.forgotten)
-    return list(known.values()), sorted(leads), models != {model.fingerprint}
+    return fetches, sorted(leads), files
+
+
+def _process_visit(
+    state: CrawlState,
+    claim: Claim,
+    fetches: list[Fetch],
+    snapshot: Snapshot,
+    model: Model,
+    segments: Segments,
+    lost: Collection[str] = (),
+) -> SiteResult:
+    """With the homepages that are `lost` if all is believed, the answers to blame are not."""
+    before = {each.address: each for each in snapshot.known}
+    known = revise_all(before, fetches, snapshot.homepages, lost)
+    versions = {address: each.text_hash for address, each in known.items()}
+    # The others were matched for another model, or are not the version that the site keeps.
+    usable = {
+        each.fetch.url: each
+        for each in read_journal(state.journal(claim.visit))
+        if each.fetch and each.packed_page and each.model == model.fingerprint
+        if each.fetch.text_hash == versions.get(address_of(each.fetch.url))
+    }
+    bits = {url: n for url, n in read_bit_vectors(state, claim.visit).items() if url in usable}
+    fresh = filter(None, (usable.pop(url).page for url in list(usable)))
+    return process_site(snapshot, model, segments, known.values(), fresh, bits)
 
 
 def _content(known: Mapping[str, Known]) -> set[tuple[Any, ...]]:

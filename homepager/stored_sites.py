@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ from homepager.collection.fetches.freshness import Known, without_page
 from homepager.collection.judgments.history import judged_site_names
 from homepager.collection.pages.sites import Snapshot, read_snapshot
 from homepager.crawler.archive.segments import Segments
-from homepager.errors import PageLimitError
+from homepager.errors import DamagedFileError, PageLimitError
 from homepager.filtering.matcher import Matcher, matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site, build_site
@@ -42,7 +43,7 @@ def assemble_site(
         places = {address: stored for address, k in known.items() if (stored := k.stored)}
         for page in fresh:
             address = address_of(page.url)
-            if address in places and known[address].text_hash == page.version:
+            if address in places:
                 del places[address]
                 yield page
         for capture in segments.captures(places.values()):
@@ -50,7 +51,7 @@ def assemble_site(
             try:
                 page = capture.parse(matcher)
             except PageLimitError as error:
-                known[address] = without_page(known[address], "skipped", str(error))
+                known[address] = without_page(known[address], error.outcome, str(error))
             else:
                 known[address] = msgspec.structs.replace(known[address], text_hash=page.version)
                 yield page
@@ -102,6 +103,9 @@ def outdated_judgments(
 
     for key, page in zip(site.keys, site.pages, strict=True):
         if (judged := snapshot.judged.get(key)) and judged.text_hash != page.text_hash:
-            then, now = words(segments.capture(judged.stored).parse(matcher)), words(page)
+            then, now = set[str](), words(page)
+            # With the judged version unreadable, the judgment stands.
+            with suppress(DamagedFileError, PageLimitError):
+                then = words(segments.capture(judged.stored).parse(matcher))
             if len(then & now) < _LEAST_WORDS_KEPT * min(len(then), len(now)) or not now:
                 yield judged.id

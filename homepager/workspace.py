@@ -148,6 +148,14 @@ class Workspace:
                     write_property(connection, "warc", place)
 
 
+def check_redis(options: Options) -> None:
+    """Before anything is created."""
+    if options.redis:
+        from homepager.crawler.state.redis import connect
+
+        connect(options.redis).close()
+
+
 def _load_model(path: str) -> "Model":
     from homepager.classify.model import load_model, shipped_bytes
 

@@ -51,6 +51,10 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # Scrapy's settings, by name.
     scrapy: dict[str, Any] = {}
 
+    @property
+    def has_server(self) -> bool:
+        return bool(self.redis or self.store or self.warc)
+
     def for_site(self, remembered: Mapping[str, Any]) -> SiteOptions:
         return SiteOptions(**{**remembered, **self.site})
 

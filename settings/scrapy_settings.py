@@ -24,6 +24,7 @@ FOR_COMPONENTS: dict[str, Any] = {
     "DOWNLOADER_MIDDLEWARES_BASE": {
         f"{_STOCK}httpauth.HttpAuthMiddleware": 300,
         f"{_STOCK}httpcompression.HttpCompressionMiddleware": 590,
+        f"{_STOCK}cookies.CookiesMiddleware": 700,
         f"{_STOCK}httpproxy.HttpProxyMiddleware": 750,
         f"{_STOCK}stats.DownloaderStats": 850,
         f"{_STOCK}httpcache.HttpCacheMiddleware": 900,

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from homepager.filtering.fetch import NOT_HTML, Fetch, Outcome
+from homepager.filtering.fetch import BLOCKED, NOT_HTML, Fetch, Outcome
 from homepager.filtering.matcher import Matcher
-from homepager.filtering.page import Page
+from homepager.filtering.page import Page, is_same_version
 from homepager.filtering.parsing import parse_page
 from homepager.filtering.urls import WEB_SCHEMES, resolve
 from homepager.settings import limits
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"
-_REDIRECTS = (301, 302, 303, 307, 308)
+_TEMPORARY = (302, 303, 307)
+_REDIRECTS = (301, 308, *_TEMPORARY)
 _HEADER_VALUE = re.compile(r"[ -~]{1,200}")
 
 
@@ -36,15 +37,28 @@ class Capture:
         return kind.startswith(HTML_TYPES) if kind else b"<" in self.body[:200]
 
     @property
+    def is_temporary(self) -> bool:
+        return self.status in _TEMPORARY
+
+    @property
+    def is_blocked(self) -> bool:
+        """By the headers that Cloudflare's and Amazon's checks send."""
+        return bool(self.header("cf-mitigated") or self.header("x-amzn-waf-action"))
+
+    @property
+    def location_as_given(self) -> str:
+        given = self.header("location").partition("\n")[0] if self.status in _REDIRECTS else ""
+        return re.sub(r"[\x80-\xff]+", lambda m: quote(m[0], encoding="latin-1"), given)
+
+    @property
     def location(self) -> str | None:
         """Where it redirects to, if that is a web address."""
-        given = self.header("location").partition("\n")[0] if self.status in _REDIRECTS else ""
-        escaped = re.sub(r"[\x80-\xff]+", lambda m: quote(m[0], encoding="latin-1"), given)
-        url = resolve(self.url, escaped) if given else None
+        url = resolve(self.url, given) if (given := self.location_as_given) else None
         return url if url and url.startswith(WEB_SCHEMES) else None
 
     def parse(self, matcher: Matcher) -> Page:
-        return parse_page(self.url, self.body, matcher, self.header("x-robots-tag"))
+        names = ("content-type", "refresh", "x-robots-tag")
+        return parse_page(self.url, self.body, matcher, {name: self.header(name) for name in names})
 
 
 def header_pairs(headers: dict[Any, Any]) -> tuple[tuple[str, str], ...]:
@@ -62,7 +76,9 @@ def describe_page(
     )
     return Fetch(
         capture.url,
-        "unchanged" if text_hash and text_hash == previous_hash else "page",
+        "unchanged"
+        if text_hash and previous_hash and is_same_version(previous_hash, text_hash)
+        else "page",
         capture.fetched_at,
         size=len(capture.body),
         etag=etag,
@@ -75,7 +91,9 @@ def describe_other(capture: Capture) -> Fetch | None:
     """None if the response is a page."""
     url, at = capture.url, capture.fetched_at
     if location := capture.location:
-        return Fetch(url, "redirect", at, location=location)
+        return Fetch(url, "redirect", at, location=location, is_temporary=capture.is_temporary)
+    if capture.is_blocked:
+        return Fetch(url, "failed", at, BLOCKED)
     if capture.status not in (200, 203):
         outcome: Outcome = "missing" if capture.status in (404, 410) else "failed"
         return Fetch(url, outcome, at, f"HTTP {capture.status}")

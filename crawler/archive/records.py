@@ -2,15 +2,19 @@
 
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha1
 from http.client import responses
 from io import BytesIO
+from itertools import pairwise
 
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 from isal import isal_zlib
 
 from homepager.crawler.archive.capture import Capture
+
+ZlibError: type[Exception] = isal_zlib.error  # type: ignore[assignment]
 
 _GZIP = 31
 # The body is stored decoded, and a server's cookies are no part of the page.
@@ -42,11 +46,18 @@ def from_record(data: bytes) -> Capture:
 
 
 def split_records(segment: bytes) -> Iterator[tuple[str | None, bytes]]:
-    """Each record of one of our files, with its URL. A blank one has none."""
-    records = ArchiveIterator(BytesIO(segment), parse_http=False)
-    found = {record.stream_pos: record.headers.get("WARC-Target-URI") for record in records}
-    for start, end in zip(found, [*list(found)[1:], len(segment)], strict=True):
-        yield found[start], segment[start:end]
+    """Each record of one of our files, up to any damage, with its URL. A blank one has none."""
+    urls = {}
+    with suppress(OSError):
+        for record in ArchiveIterator(BytesIO(segment), parse_http=False):
+            urls[record.stream_pos] = record.headers.get("WARC-Target-URI")
+    for start, end in pairwise([*urls, len(segment)]):
+        unpacker = isal_zlib.decompressobj(wbits=_GZIP)
+        with suppress(ZlibError):
+            unpacker.decompress(segment[start:end])
+        if not unpacker.eof:
+            return
+        yield urls[start], segment[start : end - len(unpacker.unused_data)]
 
 
 def blank_record(length: int) -> bytes:

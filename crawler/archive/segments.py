@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from homepager.crawler.archive.capture import Capture
-from homepager.crawler.archive.records import blank_record, from_record, split_records
-from homepager.errors import HomepagerError, OutageError
+from homepager.crawler.archive.records import ZlibError, blank_record, from_record, split_records
+from homepager.errors import DamagedFileError, HomepagerError, OutageError
 from homepager.filtering.fetch import Stored
 
 _MOST_READ_AT_ONCE = 8 * 2**20
@@ -40,7 +40,7 @@ class Segments:
 
     def write(self, name: str, data: bytes) -> None:
         path = f"{self._root}/{name}"
-        with self._guarded("write"):
+        with self._guarded("write", name):
             if self.is_local:
                 _write_durably(Path(path), data)
             else:
@@ -48,11 +48,20 @@ class Segments:
                 self._files.pipe_file(path, data)
 
     def read(self, name: str, start: int | None = None, end: int | None = None) -> bytes:
-        with self._guarded("read"):
-            return bytes(self._files.cat_file(f"{self._root}/{name}", start=start, end=end))
+        with self._guarded("read", name):
+            data = bytes(self._files.cat_file(f"{self._root}/{name}", start=start, end=end))
+        if end and len(data) < end - (start or 0):
+            raise DamagedFileError(self.location, name)
+        return data
+
+    def record(self, stored: Stored) -> bytes:
+        """As it is stored, once it has been found sound."""
+        record = self.read(stored.segment, stored.start, stored.start + stored.length)
+        self._unpack(stored.segment, record)
+        return record
 
     def capture(self, stored: Stored) -> Capture:
-        return from_record(self.read(stored.segment, stored.start, stored.start + stored.length))
+        return next(self.captures([stored]))
 
     def captures(self, places: Iterable[Stored]) -> Iterator[Capture]:
         """In storage order, with one read for each run of neighbouring records."""
@@ -62,24 +71,48 @@ class Segments:
                 first = run[0].start
                 data = self.read(name, first, run[-1].start + run[-1].length)
                 for each in run:
-                    yield from_record(data[each.start - first : each.start - first + each.length])
+                    start = each.start - first
+                    yield self._unpack(name, data[start : start + each.length])
+
+    def cut_short(self, places: Iterable[Stored]) -> set[str]:
+        """The files that are missing, or end before one of the places."""
+        ends: dict[str, int] = {}
+        for each in places:
+            ends[each.segment] = max(ends.get(each.segment, 0), each.start + each.length)
+        return {name for name, end in ends.items() if self._size(name) < end}
+
+    def _unpack(self, name: str, record: bytes) -> Capture:
+        try:
+            return from_record(record)
+        except (ZlibError, OSError, KeyError):
+            raise DamagedFileError(self.location, name) from None
+
+    def _size(self, name: str) -> int:
+        with suppress(DamagedFileError), self._guarded("read", name):
+            return int(self._files.size(f"{self._root}/{name}"))
+        return 0
 
     def erase(self, name: str, is_unwanted: Callable[[str], bool]) -> None:
-        """Overwrites records, chosen by URL, with blanks. Every other record keeps its place."""
-        records = list(split_records(self.read(name)))
-        kept = [blank_record(len(r)) if url and is_unwanted(url) else r for url, r in records]
-        if kept != [record for _, record in records]:
-            self.write(name, b"".join(kept))
+        """Overwrites records, chosen by URL, with blanks. Every other record keeps its place.
+
+        A damaged end, which may hold anybody, is dropped.
+        """
+        data = self.read(name) if self._size(name) else b""
+        records = split_records(data)
+        kept = b"".join(
+            blank_record(len(r)) if url and is_unwanted(url) else r for url, r in records
+        )
+        if kept != data:
+            self.write(name, kept)
 
     @contextmanager
-    def _guarded(self, verb: str) -> Iterator[None]:
+    def _guarded(self, verb: str, name: str) -> Iterator[None]:
         try:
             yield
         except Exception as error:  # Each fsspec back end has errors of its own.
             cause = getattr(error, "strerror", None) or str(error)
             if verb == "read" and isinstance(error, FileNotFoundError):
-                missing = error.filename or error
-                raise HomepagerError(f"The collection's WARC file {missing} is missing.") from None
+                raise DamagedFileError(self.location, name) from None
             raise OutageError(f"Cannot {verb} WARC files in {self.location}: {cause}.") from None
 
 

@@ -1,6 +1,8 @@
 """From one link to what became of it."""
 
+import dataclasses
 import time
+from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
@@ -11,11 +13,17 @@ from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.robots import Robots
 from homepager.crawler.frontier.queue import QueuedLink
 from homepager.crawler.plan import Previous, VisitPlan
+from homepager.filtering.directives import directives
 from homepager.filtering.fetch import ROBOTS_FORBIDS, Fetch, Outcome
-from homepager.filtering.urls import address_of, origin_of, site_of, target_of
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.page import is_noindex
+from homepager.filtering.urls import address_of, key_of, normalise, origin_of, site_of, target_of
 from homepager.settings import limits
 
 REDIRECT_LOOP = "redirect loop"
+_SESSION_HOPS = 5
+# A redirect that begins no session has its target fetched twice, so a visit tries few of them.
+_SESSION_TRIES = 5
 
 
 def without_page(url: str, outcome: Outcome, reason: str) -> Fetch:
@@ -23,8 +31,11 @@ def without_page(url: str, outcome: Outcome, reason: str) -> Fetch:
 
 
 class Fetcher:
-    def __init__(self, plan: VisitPlan, client: HostClient, robots: Robots) -> None:
-        self._plan, self._client, self._robots = plan, client, robots
+    def __init__(
+        self, plan: VisitPlan, client: HostClient, robots: Robots, matcher: Matcher
+    ) -> None:
+        self._plan, self._client, self._robots, self._matcher = plan, client, robots, matcher
+        self._tries_left = _SESSION_TRIES
         self._is_bare = any(seed.bare and site_of(seed.url) == plan.site for seed in plan.seeds)
 
     async def fetch(self, link: QueuedLink) -> Capture | Fetch:
@@ -33,25 +44,70 @@ class Fetcher:
         if address_of(url) != address:
             return Fetch(link.url, "redirect", time.time(), location=url)
         previous = self._plan.known.get(address)
+        conditions, may_begin_session = _conditions(previous), True
+        asked = {url}
         # A redirect to another spelling of the address, such as https, is followed at once.
         for _ in range(link.hops, limits.REDIRECTS + 1):
-            rules = await self._robots.rules(origin_of(url))
-            if rules.failure:
-                return without_page(link.url, "failed", rules.failure)
-            if not rules.allow(url):
-                return without_page(url, "skipped", ROBOTS_FORBIDS)
-            try:
-                capture = await self._client.get(url, _conditions(previous))
-            except NoAnswerError as error:
-                return without_page(url, "failed", str(error))
-            if capture.status == 304 and previous:
-                return replace(describe_page(capture), outcome="unchanged")
-            if not (location := capture.location) or address_of(location) != address:
+            capture = await self._get(url, conditions)
+            if isinstance(capture, Fetch):
+                return capture
+            if capture.status == 304 and previous and conditions:
+                if "noindex" not in directives(capture.header("x-robots-tag")):
+                    return replace(describe_page(capture), outcome="unchanged")
+                conditions = {}
+            elif not capture.location:
                 return describe_other(capture) or capture
-            if location == url:
-                break
-            url = location
+            elif address_of(capture.location) == address:
+                url = _with_session_id(capture)
+                # A server may redirect to the same URL once, to set a cookie.
+                if url in asked and not (may_begin_session and capture.header("set-cookie")):
+                    break
+                may_begin_session &= url not in asked
+                asked.add(url)
+            elif may_begin_session and await self._begins_session(capture):
+                may_begin_session = False
+            else:
+                return describe_other(capture) or capture
         return without_page(link.url, "failed", REDIRECT_LOOP)
+
+    async def _get(self, exact_url: str, conditions: dict[str, str]) -> Capture | Fetch:
+        url = normalise(exact_url) or exact_url
+        rules = await self._robots.rules(origin_of(url))
+        if rules.failure:
+            return without_page(url, "failed", rules.failure)
+        if not rules.allow(url):
+            return without_page(url, "skipped", ROBOTS_FORBIDS)
+        try:
+            capture = await self._client.get(exact_url, conditions)
+        except NoAnswerError as error:
+            return without_page(url, "failed", str(error))
+        return capture if url == exact_url else dataclasses.replace(capture, url=url)
+
+    async def _begins_session(self, first: Capture) -> bool:
+        """Follows a redirect that may set a cookie and lead back. Says whether to ask again."""
+        if self._tries_left <= 0 or not (first.is_temporary or first.header("set-cookie")):
+            return False
+        capture, has_cookie = first, False
+        for _ in range(_SESSION_HOPS):
+            has_cookie |= bool(capture.header("set-cookie"))
+            if not (url := capture.location or self._refresh_of(capture)):
+                break
+            if address_of(url) == address_of(first.url):
+                self._tries_left -= not has_cookie
+                return True
+            is_ours = site_of(url) == self._plan.site or self._plan.scope.covers(url)
+            if not is_ours or key_of(url) in self._plan.forgotten_keys:
+                break
+            found = await self._get(_with_session_id(capture) if capture.location else url, {})
+            if isinstance(found, Fetch):
+                break
+            capture = found
+        self._tries_left -= 1
+        return False
+
+    def _refresh_of(self, capture: Capture) -> str | None:
+        """A check against robots raises, so that it is never followed."""
+        return None if describe_other(capture) else capture.parse(self._matcher).refresh
 
     async def _reachable_spelling(self, url: str) -> str:
         """The scheme and `www.` in a link or a bare seed are often not the ones that work."""
@@ -71,8 +127,17 @@ class Fetcher:
         return url
 
 
+def _with_session_id(capture: Capture) -> str:
+    """Where it redirects to, with the id that our own form of a URL leaves out."""
+    exact = urljoin(capture.url, capture.location_as_given).partition("#")[0]
+    location = capture.location or ""
+    is_plain = exact.isascii() and exact.isprintable() and " " not in exact
+    return exact if is_plain and exact.startswith(f"{origin_of(location)}/") else location
+
+
 def _conditions(previous: Previous | None) -> dict[str, str]:
-    if previous is None:
+    # A 304 need not say that `noindex` has been lifted.
+    if previous is None or not previous.text_hash or is_noindex(previous.text_hash):
         return {}
     given = {"If-None-Match": previous.etag, "If-Modified-Since": previous.last_modified}
     return {name: value for name, value in given.items() if value}

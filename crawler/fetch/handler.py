@@ -3,6 +3,7 @@
 import ssl
 import time
 import warnings
+import zlib
 from functools import cache
 from typing import Any
 
@@ -31,7 +32,8 @@ def open_session(options: SiteOptions, checked: CheckedAddresses) -> aiohttp.Cli
     )
     return aiohttp.ClientSession(
         connector=connector,
-        cookie_jar=aiohttp.DummyCookieJar(),
+        # Some sites show nothing outside a session. `unsafe` allows a host that is an address.
+        cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),
         timeout=aiohttp.ClientTimeout(total=options.timeout, ceil_threshold=float("inf")),
         max_field_size=2**16,
     )
@@ -55,7 +57,7 @@ class BoundedHandler(BaseDownloadHandler):
         except aiohttp.ClientConnectorError:
             to_proxy = " to the proxy" if request.meta.get("proxy") else ""
             raise NoAnswerError(f"cannot connect{to_proxy}") from None
-        except (aiohttp.ClientError, ContentEncodingError, OSError, ValueError):
+        except (aiohttp.ClientError, ContentEncodingError, OSError, ValueError, zlib.error):
             raise NoAnswerError("broken answer") from None
 
 
@@ -90,8 +92,11 @@ async def _read(reply: aiohttp.ClientResponse, file_bytes: int | None) -> bytes:
     if not file_bytes and (reply.content_length or 0) > limits.BODY_BYTES:
         raise too_large
     body = bytearray()
+    # aiohttp unpacks every other encoding.
+    is_packed = reply.headers.get("Content-Encoding", "").strip().lower() == "x-gzip"
+    unpacker = zlib.decompressobj(wbits=31)
     async for piece in reply.content.iter_any():
-        body += piece
+        body += unpacker.decompress(piece, limits.SITEMAP_BYTES + 1) if is_packed else piece
         if file_bytes:
             if max(len(body), reply.content.total_raw_bytes) > file_bytes:
                 break

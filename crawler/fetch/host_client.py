@@ -23,6 +23,7 @@ from homepager.crawler.fetch.handler import NoAnswerError, open_session
 from homepager.crawler.fetch.politeness import Pace, Traffic, retry_after
 from homepager.crawler.plan import VisitPlan
 from homepager.errors import HomepagerError, PageLimitError
+from homepager.filtering.fetch import BLOCKED
 from homepager.filtering.urls import host_of, normalise, origin_of
 from homepager.settings import limits
 from homepager.settings.scrapy_settings import user_agent
@@ -90,13 +91,15 @@ class HostClient:
             try:
                 capture = await self._request(url, headers, file_bytes, attempt)
                 status = capture.status
+                if capture.is_blocked:
+                    raise NoAnswerError(BLOCKED)
                 if status < 500 and status not in (408, *_BUSY_STATUSES):
                     self._failures_in_a_row = 0
                     return capture
                 reason = f"HTTP {status}"
             except NoAnswerError as error:
                 reason = str(error)
-            if reason in (PRIVATE_ADDRESS, _REFUSED, self._given_up):
+            if reason in (BLOCKED, PRIVATE_ADDRESS, _REFUSED, self._given_up):
                 raise NoAnswerError(reason)
             if attempt + 1 < attempts:
                 await asyncio.sleep(_FIRST_BACKOFF * 2**attempt)
@@ -157,6 +160,7 @@ class HostClient:
         meta = {
             "homepager_site": self._plan.site,
             "homepager_file_bytes": file_bytes,
+            "cookiejar": self._plan.site,
             "download_slot": self._plan.site,
             "download_timeout": self._plan.options.timeout,
             "download_maxsize": max(file_bytes or 0, limits.DECOMPRESSED_BYTES),

@@ -8,7 +8,7 @@ from protego import Protego
 
 from homepager.crawler.fetch.handler import NoAnswerError
 from homepager.crawler.fetch.host_client import HostClient
-from homepager.filtering.language.text import decode
+from homepager.filtering.language.text import decode_page
 from homepager.filtering.urls import origin_of, path_of
 from homepager.settings import limits
 from homepager.settings.scrapy_settings import product_token
@@ -76,6 +76,7 @@ class Robots:
             if not capture.location:
                 body = capture.body if 200 <= capture.status < 300 else b""
                 is_long = len(body) > limits.ROBOTS_BYTES
-                return decode(body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0] if is_long else body)
+                body = body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0] if is_long else body
+                return decode_page(body, "text/plain; charset=utf-8")[1]
             url = capture.location
         return ""

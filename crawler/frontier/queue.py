@@ -122,11 +122,12 @@ class Frontier:
         yield from ((url, NEW_LINK) for url in list(self._noted.values()))
 
     def _follow(self, page: Page, source: QueuedLink, is_novel: bool) -> list[str]:
-        fresh = set(page.links).difference(self._met_urls, page.nofollow_links)
+        fresh = {*page.links, *page.related_links}.difference(self._met_urls, page.nofollow_links)
         if not fresh:
             return []
         self._met_urls |= fresh
         anchors = {u: a for u, a in zip(page.links, page.anchors, strict=True) if u in fresh}
+        anchors |= {url: "" for url in page.related_links if url in fresh and url not in anchors}
         own = [url for url in anchors if self.covers(url) and not _NOT_A_PAGE.match(url)]
         promise = page_promise(page) if own and self._is_focused else 0
         for url, cost in zip(own, link_costs(own, page.url, source.cost, is_novel), strict=True):

@@ -1,5 +1,6 @@
 """Reads a site's sitemaps: indexes, gzip, and plain lists of URLs."""
 
+import re
 import zlib
 from collections import deque
 
@@ -9,9 +10,12 @@ from scrapy.utils.sitemap import Sitemap
 from homepager.crawler.fetch.handler import NoAnswerError
 from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.robots import Robots
-from homepager.filtering.language.text import decode
+from homepager.filtering.language.text import decode_page
 from homepager.filtering.urls import WEB_SCHEMES, origin_of, resolve, site_of
 from homepager.settings import limits
+
+_UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_XML_START = re.compile(rb"<\?xml|<(?:\w+:)?(?:urlset|sitemapindex)|\A(?:\xff\xfe<|\xfe\xff\0<)")
 
 
 async def listed_urls(origin: str, client: HostClient, robots: Robots) -> list[str]:
@@ -44,9 +48,15 @@ def parse_sitemap(body: bytes) -> tuple[bool, list[str]]:
     try:
         if body.startswith(b"\x1f\x8b"):
             body = zlib.decompressobj(wbits=31).decompress(body, limits.SITEMAP_BYTES)
-        if b"<" not in body[:1000]:
-            return False, [word for word in decode(body).split() if word.startswith(WEB_SCHEMES)]
-        sitemap = Sitemap(body.lstrip())
+        # A server's notice may stand before the XML.
+        if not (start := _XML_START.search(body)):
+            words = (
+                []
+                if b"<html" in body[:1000].lower()
+                else decode_page(body, "text/plain; charset=utf-8")[1].split()
+            )
+            return False, [word for word in words if word.startswith(WEB_SCHEMES)]
+        sitemap = Sitemap(body if body.startswith(_UTF_16_MARKS) else body[start.start() :])
         return sitemap.type == "sitemapindex", [entry["loc"] for entry in sitemap]
     except (zlib.error, XMLSyntaxError, StopIteration):
         return False, []

@@ -102,7 +102,9 @@ function fenced.renew(site, token)
   hold(site, token, lease)
 end
 
-function fenced.strike(site)
+function fenced.strike(site, token)
+  -- A full Redis lets a script finish if its first write needs no memory, as this one's does not.
+  hold(site, token, lease)
   redis.call('HINCRBY', key('site', site), 'strikes', 1)
 end
 

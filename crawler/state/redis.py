@@ -137,5 +137,10 @@ def _guarded(client: redis.Redis) -> Iterator[None]:
         place = given.get("path") or f"{given.get('host')}:{given.get('port', 6379)}"
         if isinstance(error, redis.AuthenticationError):
             raise HomepagerError(f"Redis at {place} wants another password in --redis.") from None
+        if isinstance(error, redis.OutOfMemoryError) or "'maxmemory'" in str(error):
+            raise OutageError(
+                f"Redis at {place} is full: raise its maxmemory, add a classifier, "
+                "or lower HOMEPAGER_MAX_SITES."
+            ) from None
         cause = str(error).rpartition("caused error: ")[2].rstrip(".").split(". ")[-1]
         raise OutageError(f"Cannot use Redis at {place}: {cause}.") from None

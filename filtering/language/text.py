@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
-from chardetng_py import detect
+from turbohtml.detect import Detection, detect
 from w3lib.encoding import html_to_unicode
 
 JAPANESE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff々]")
 
-# Most of any page. They read the same in every encoding, and the library is slow over them.
-_ASCII_WORDS = re.compile(rb" [\t\n\r -~]+ ")
+# ○ and × alone fit several encodings. EUC-JP is left out, as it would then win over Korean too.
+_FILE_DETECTION = Detection(language="Japanese", excluded=frozenset({"EUC-JP"}))
 _KANA = re.compile(r"[\u3041-\u30fa]")
 _LAYOUT_SPACE = re.compile(r" (?<=[\u3041-\u9fff々] )(?=[\u3041-\u9fff々])")
 _CONTROLS_AND_SPACE = re.compile(r"[\x00-\x20\x7f-\xa0\u202a-\u202e\u2066-\u2069]+")
@@ -17,10 +17,14 @@ _ONLY_LETTERS = bytes(code if bytes([code]).islower() else ord(" ") for code in 
 _COMMON_ENGLISH = [b" %s " % word for word in b"the of and to for is at my with about".split()]
 
 
-def decode(body: bytes) -> str:
-    """Goes by the bytes alone, because declared encodings are so often wrong."""
-    charset = detect(_ASCII_WORDS.sub(b" ", body), allow_utf8=True)
-    return html_to_unicode(f"text/html; charset={charset}", body)[1]
+def decode_page(body: bytes, content_type: str = "", url: str | None = None) -> tuple[str, str]:
+    """The encoding and the text, as a browser finds them: by header, `<meta>`, then the bytes."""
+    return html_to_unicode(content_type, body, url=url)
+
+
+def decode_file(data: bytes) -> str:
+    """A text file as an editor or a spreadsheet saved it, which declares no encoding."""
+    return data.decode(detect(data, _FILE_DETECTION).codec or "utf-8", "replace")
 
 
 def fold(text: str) -> str:

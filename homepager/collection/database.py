@@ -1,17 +1,34 @@
 """Opens the collection's database. There is one writer at a time, which keeps the feed in order."""
 
+import os
+import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, inspect, make_url, text
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    StaticPool,
+    create_engine,
+    event,
+    exc,
+    inspect,
+    make_url,
+    text,
+)
 
 from homepager.collection import FILE_NAME, REVISION
 from homepager.errors import HomepagerError, MissingExtraError, OutageError
 
+_JSON: dict[str, Any] = {
+    "json_serializer": lambda value: msgspec.json.encode(value).decode(),
+    "json_deserializer": msgspec.json.decode,
+}
 _WRITER_LOCK = 7_046_370
 _TRY_LOCK = text(f"SELECT pg_try_advisory_xact_lock({_WRITER_LOCK})")
 # A worker that is paused in mid-write must not hold up the rest.
@@ -36,7 +53,10 @@ class Database:
         url = _store_url(store) if store else _file_url(directory, create)
         self.is_shared = url.get_backend_name() == "postgresql"
         self.name = url.set(query={}).render_as_string() if self.is_shared else str(url.database)
-        self._engine = _engine(url, self.is_shared)
+        is_read_only = not (store or create or os.access(directory, os.W_OK))
+        self._engine = (
+            _reader(directory / FILE_NAME) if is_read_only else _engine(url, self.is_shared)
+        )
         try:
             self._migrate(create)
         except BaseException:
@@ -55,6 +75,7 @@ class Database:
     def writing(self) -> Iterator[Connection]:
         with self._transaction() as connection:
             if self.is_shared:
+                connection.exec_driver_sql("SET LOCAL synchronous_commit = on")
                 _take_writer_lock(connection)
             else:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -76,6 +97,9 @@ class Database:
                 yield connection
         except exc.DBAPIError as error:
             cause = str(error.orig).strip().partition("\n")[0]
+            # Class 54 is a value past one of PostgreSQL's limits, which no waiting mends.
+            if (getattr(error.orig, "sqlstate", None) or "").startswith("54"):
+                raise
             if isinstance(error, exc.OperationalError) or error.connection_invalidated:
                 raise OutageError(f"Cannot use the collection {self.name}: {cause}.") from None
             if type(error) is exc.DatabaseError:
@@ -130,8 +154,7 @@ def _engine(url: URL, is_shared: bool) -> Engine:
     try:
         engine = create_engine(
             url,
-            json_serializer=lambda value: msgspec.json.encode(value).decode(),
-            json_deserializer=msgspec.json.decode,
+            **_JSON,
             pool_pre_ping=is_shared,
             connect_args={"connect_timeout": 10} if is_shared else {"timeout": 120},
         )
@@ -142,9 +165,26 @@ def _engine(url: URL, is_shared: bool) -> Engine:
     return engine
 
 
+def _reader(path: Path) -> Engine:
+    """For a folder that we may not write in. An older collection is migrated in a passing copy."""
+
+    def connect() -> sqlite3.Connection:
+        # Without its log, SQLite would create one. With it, another process may be writing.
+        mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+        options: dict[str, Any] = {"isolation_level": None, "check_same_thread": False}
+        file = sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True, **options)
+        if file.execute("SELECT version_num FROM alembic_version").fetchone() >= (REVISION,):
+            return file  # type: ignore[no-any-return]
+        with closing(file):
+            file.backup(copy := sqlite3.connect("", **options))
+        return copy  # type: ignore[no-any-return]
+
+    return create_engine("sqlite://", creator=connect, poolclass=StaticPool, **_JSON)
+
+
 def _prepare_sqlite(connection: Any, _: object) -> None:
     connection.isolation_level = None
-    pragmas = "journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"
+    pragmas = "journal_mode = WAL", "synchronous = FULL", "secure_delete = ON"
     for pragma in (*pragmas, "cache_size = -32000"):
         connection.execute(f"PRAGMA {pragma}")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
-from homepager.collection.exports.feed import Change, publish
+from homepager.collection.exports.feed import Changes
 from homepager.collection.exports.rows import find_page
 from homepager.collection.pages.sites import make_stale
 from homepager.collection.properties import raise_edition
@@ -56,6 +56,8 @@ def find_traces(connection: Connection, url: str) -> Traces:
 
 def remove_traces(connection: Connection, traces: Traces) -> None:
     """The feed keeps one `gone` event for each row, so that its readers delete theirs."""
+    feed = Changes(connection)
+    feed.note(page.key for page in traces.pages)
     upsert(connection, forgotten, ({"key": key, "site": site} for key, site in traces.keys.items()))
     for batch in batches(traces.keys):
         for table in (pages, fetches, detours, judgments, clues):
@@ -66,7 +68,7 @@ def remove_traces(connection: Connection, traces: Traces) -> None:
         connection.execute(moves.values(kind="gone", url=events.c.previous_url, previous_url=None))
         connection.execute(events.delete().where(theirs, events.c.kind != "gone"))
     listed = [page for page in traces.pages if page.listed and page.verdict != "negative"]
-    publish(connection, [Change(page.key, page.url, None, page.verdict, None) for page in listed])
+    feed.publish()
     for page in listed:
         fewer = {page.verdict: sites.c[page.verdict] - 1}
         connection.execute(sites.update().where(sites.c.name == page.site).values(fewer))

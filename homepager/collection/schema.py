@@ -82,7 +82,7 @@ sites = Table(
     # Requests made in the visit that is under way.
     _count("in_progress"),
     *map(_count, ("pages", "candidates", "classified", "positive", "uncertain", "needs_script")),
-    *map(_count, ("failed", "skipped")),
+    *map(_count, ("failed", "skipped", "in_doubt")),
     Column("cut_short", Text),
     # [outcome, reason, count, example URL] for each kind of fetch that gave no page.
     Column("problems", Json),
@@ -109,7 +109,11 @@ fetches = Table(
     Column("fetched_at", Double),
     Column("checked_at", Double),
     Column("interval", Double),
+    # On how many days in a row it gave a bad answer, and when that was last counted.
     _count("misses"),
+    Column("missed_at", Double),
+    # The key on another host that it has moved to. Its page is kept until that one is found.
+    Column("moves_to", Name),
 )
 
 segments = Table(
@@ -159,13 +163,23 @@ pages = Table(
     Column("members", Json),
     Column("change", Text),
 )
-for column in (pages.c.entry_key, pages.c.person_id):
+for column in (pages.c.entry_key, pages.c.person_id, fetches.c.moves_to):
     filled = column.is_not(None)
-    Index(f"ix_pages_{column.name}", column, sqlite_where=filled, postgresql_where=filled)
+    Index(
+        f"ix_{column.table.name}_{column.name}",
+        column,
+        sqlite_where=filled,
+        postgresql_where=filled,
+    )
 # SQLite uses a partial index only for a query that spells its condition alike.
-IN_DOUBT = text("listed AND (verdict = 'uncertain' OR recheck)")
+NEEDS_REVIEW = text("listed AND (verdict = 'uncertain' OR recheck)")
 for name, columns in (("doubt", ["text_hash"]), ("alike", ["site", "template"])):
-    Index(f"ix_pages_{name}", *pages.c[*columns], sqlite_where=IN_DOUBT, postgresql_where=IN_DOUBT)
+    Index(
+        f"ix_pages_{name}",
+        *pages.c[*columns],
+        sqlite_where=NEEDS_REVIEW,
+        postgresql_where=NEEDS_REVIEW,
+    )
 
 # Keys that lead to a page with another key, by a redirect or a meta refresh.
 detours = Table(
@@ -204,6 +218,8 @@ events = Table(
     Column("key", Name, nullable=False),
     Column("url", Text, nullable=False),
     Column("previous_url", Text),
+    # Of `changed`: the names of the fields that did.
+    Column("fields", Json),
     Column("at", Double, nullable=False),
     sqlite_autoincrement=True,
 )

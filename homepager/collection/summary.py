@@ -30,6 +30,8 @@ class SiteCounts(msgspec.Struct, frozen=True, gc=False):
     needs_script: int
     failed: int
     skipped: int
+    # Homepages that gave a bad answer, and are exported until a later day confirms it.
+    in_doubt: int
     cut_short: str | None
     problems: list[Problem]
 
@@ -46,7 +48,7 @@ class Summary(msgspec.Struct, frozen=True):
     sites: list[SiteCounts]
 
 
-COUNTED = SiteCounts.__struct_fields__[3:11]
+COUNTED = SiteCounts.__struct_fields__[3:12]
 STATES = ("waiting", "crawling", "done", "dead")
 
 # What `counts_from` takes.

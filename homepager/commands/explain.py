@@ -21,7 +21,7 @@ def explain(
 ) -> None:
     """Show why a page has its verdict."""
     from homepager.console.explanation import explanation_text
-    from homepager.inputs.tables import required_url
+    from homepager.inputs.urls import required_url
 
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
         show(explanation_text(workspace, required_url(url)))
@@ -37,7 +37,7 @@ def documents(
     """Print a site's pages, grouped into compound documents."""
     from homepager.collection.exports.rows import read_documents
     from homepager.filtering.urls import site_of
-    from homepager.inputs.tables import required_url
+    from homepager.inputs.urls import required_url
 
     name = site_of(required_url(site if "://" in site else f"http://{site}"))
     with (

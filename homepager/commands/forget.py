@@ -7,6 +7,7 @@ from typer import Argument
 
 from homepager.commands import flags
 from homepager.console.output import counted, log, show
+from homepager.errors import HomepagerError
 
 app = typer.Typer()
 
@@ -21,7 +22,7 @@ def forget(
     """Erase a person's pages, and keep them out of later crawls. Prints the URLs erased."""
     from homepager.collection.forget import find_traces, remove_traces
     from homepager.filtering.urls import key_of
-    from homepager.inputs.tables import required_url
+    from homepager.inputs.urls import required_url
     from homepager.worker.reclassify import classify_stale
 
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
@@ -39,4 +40,6 @@ def forget(
     if traces.pages:
         log.info(f"Erased {counted(len(traces.pages), 'page')}, which later crawls will leave out.")
     else:
-        log.warning("Nothing was erased: no page has this URL. Later crawls will leave it out.")
+        raise HomepagerError(
+            "Nothing was erased: no page has this URL. Later crawls will leave it out."
+        )

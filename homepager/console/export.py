@@ -58,7 +58,7 @@ def _warc_records(
         with workspace.database.reading() as connection:
             places = stored_pages(connection, urls)
         for each in places:
-            yield workspace.segments.read(each.segment, each.start, each.start + each.length)
+            yield workspace.segments.record(each)
 
 
 @contextmanager

@@ -76,6 +76,7 @@ def _note(site: SiteCounts) -> str:
         site.requests and f"{counted(site.requests, 'request')} so far",
         site.state == "dead" and "it kept stopping workers",
         not site.pages and site.problems and "gave no page",
+        site.in_doubt and f"{site.in_doubt:,} in doubt",
         site.cut_short and f"cut short: {site.cut_short}",
         site.needs_script and f"{site.needs_script:,} need JavaScript",
     ]
@@ -89,6 +90,8 @@ def _funnel(summary: Summary) -> str:
         f"{totals['classified']:,} past the cascade > {counted(totals['positive'], 'homepage')} "
         f"and {totals['uncertain']:,} uncertain."
     )
+    if totals["in_doubt"]:
+        text += f" Homepages in doubt, and still exported: {totals['in_doubt']:,}."
     if totals["needs_script"]:
         text += f" Pages that need JavaScript: {totals['needs_script']:,}."
     if summary.stale_sites:

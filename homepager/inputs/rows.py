@@ -12,7 +12,7 @@ import msgspec
 
 from homepager.console.output import log
 from homepager.errors import HomepagerError
-from homepager.filtering.language.text import decode
+from homepager.filtering.language.text import decode_file
 from homepager.inputs.urls import begins_with_url
 from homepager.settings import limits
 
@@ -38,7 +38,7 @@ def read_rows(path: Path) -> list[TableRow]:
     data = path.read_bytes()
     if data.startswith(b"PK\3\4"):
         return _workbook_rows(path, data)
-    text = decode(data)
+    text = decode_file(data)
     if "\0" in text:
         raise HomepagerError(f"{path} is not a text file: save it as CSV UTF-8 or as .xlsx.")
     return list(_text_rows(path, text))

@@ -7,9 +7,7 @@ from homepager.errors import HomepagerError
 from homepager.filtering.language.text import fold
 from homepager.inputs.columns import Listing, heading_rank, url_column
 from homepager.inputs.rows import TableRow, read_rows
-from homepager.inputs.urls import begins_with_url, required_url
-
-__all__ = ["UrlTable", "read_url_table", "required_url"]
+from homepager.inputs.urls import begins_with_url
 
 _MOST_LINES_NAMED = 5
 

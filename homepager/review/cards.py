@@ -37,7 +37,8 @@ def card_of(
 ) -> Card:
     stored, trouble = None, ""
     try:
-        stored = render_stored(page.url, segments.capture(stored_at(page)).body, matcher)
+        capture = segments.capture(stored_at(page))
+        stored = render_stored(page.url, capture.body, matcher, capture.header("content-type"))
     except HomepagerError as error:
         trouble = str(error)
     blind = bool(unrevealed(connection, [page.key]))

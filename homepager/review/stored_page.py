@@ -10,7 +10,7 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from homepager.filtering.language.text import decode
+from homepager.filtering.language.text import decode_page
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.urls import key_of, resolve
 
@@ -40,8 +40,8 @@ class _Text:
     text: str
 
 
-def render_stored(url: str, body: bytes, matcher: Matcher) -> StoredPage:
-    tree = LexborHTMLParser(decode(body))
+def render_stored(url: str, body: bytes, matcher: Matcher, content_type: str = "") -> StoredPage:
+    tree = LexborHTMLParser(decode_page(body, content_type, url)[1])
     declared = tree.css_first("base[href]")
     base = (declared and resolve(url, declared.attrs.sget("href"))) or url
     linked: dict[str, None] = {}

@@ -20,7 +20,7 @@ from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.parsing import parse_page
 from homepager.filtering.urls import address_of, key_of, site_of
-from homepager.inputs.tables import required_url
+from homepager.inputs.urls import required_url
 from homepager.pipeline import process_site
 from homepager.settings import limits
 

@@ -10,16 +10,16 @@ from homepager.collection.exports.feed import count_events, last_cursor
 from homepager.collection.fetches import schedule
 from homepager.collection.pages.sites import counts_among
 from homepager.collection.properties import read_property
+from homepager.collection.summary import read_summary
 from homepager.console.output import counted, log
 from homepager.console.progress import Progress
 from homepager.console.status import say_closing_summary
 from homepager.crawler.frontier.scope import Seed
 from homepager.filtering.urls import site_of
 from homepager.settings.options import Options
-from homepager.worker.outages import check_redis
 from homepager.worker.seeds import add_typed_seeds, no_seeds
 from homepager.worker.worker import StopRequest, Worker, require_same_model
-from homepager.workspace import Workspace
+from homepager.workspace import Workspace, check_redis
 
 
 def crawl_seeds(
@@ -82,10 +82,15 @@ def recrawl_pass(
         _classify_stale(workspace, progress)
         with database.reading() as connection:
             events = count_events(connection, cursor)
+            in_doubt = read_summary(connection, 0).totals["in_doubt"]
             failures = schedule.failures_since(connection, began)
     if failures:
         failed = counted(sum(count for _, count in failures), "request")
         log.warning(f"{failed} failed, most with: {failures[0][0]}. See `homepager status`.")
+    if in_doubt:
+        log.warning(
+            f"{counted(in_doubt, 'homepage')} in doubt, and still exported. See `homepager status`."
+        )
     if spent or unfinished:
         changes = ", ".join(f"{count:,} {kind}" for kind, count in events.items())
         log.info(f"Revisited {counted(spent, 'URL')}. Homepages: {changes}.")

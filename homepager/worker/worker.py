@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
@@ -12,9 +12,9 @@ from homepager.console.progress import Progress
 from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.parser import Parser
 from homepager.crawler.state.leases import Leases
-from homepager.errors import HomepagerError
+from homepager.errors import HomepagerError, OutageError
+from homepager.outages import through_outages
 from homepager.worker.classifier import ClassifierProcess
-from homepager.worker.outages import through_outages
 from homepager.worker.planner import CollectionPlanner
 from homepager.workspace import Workspace
 
@@ -78,7 +78,17 @@ class Worker:
 
     def run(self, *, until_done: bool) -> None:
         work = self._supervise if self._role == "classifier" else self._crawl
-        through_outages(self._workspace.options, lambda: work(until_done), self._stop)
+
+        def should_stop() -> bool:
+            # A full Redis has room for the crawler only once the classifier has emptied some.
+            with suppress(OutageError):
+                if self._classifier:
+                    self._classifier.poll()
+            return self._stop()
+
+        through_outages(
+            partial(work, until_done), should_stop, may_recover=self._workspace.options.has_server
+        )
 
     def close(self) -> None:
         self._exits.close()

@@ -1,4 +1,6 @@
 import math
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ from homepager.classify.second_pass import COLUMNS, context_table, relations_in
 from homepager.classify.training.vocabulary import mutual_information
 from homepager.errors import HomepagerError
 from homepager.filtering.language.names import is_sure_name
-from homepager.filtering.language.words import PERSON, thesis_words, words
+from homepager.filtering.language.words import PERSON, _analyse, thesis_words, words
 from tests.classify.invented import html, number_of, site_of
 
 
@@ -166,3 +168,18 @@ def test_mutual_information_follows_its_definition(cells):
     )
     found = mutual_information(table[0, :1], table[0, 1:], *table.sum(axis=0))
     assert found[0] == pytest.approx(plain, abs=1e-9)
+
+
+def test_threads_split_japanese_as_one_thread_does():
+    texts = [
+        f"{chr(0x4E00 + n)}研究室の山田教授は自然言語処理を研究しています" * 8 for n in range(400)
+    ]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            found = list(threads.map(words, texts))
+    finally:
+        sys.setswitchinterval(interval)
+    _analyse.cache_clear()
+    assert found == list(map(words, texts))

@@ -4,7 +4,7 @@ import gzip
 
 from homepager import Collection
 from tests.archives import on_host, write_warc
-from tests.cli import contents, exported, succeed
+from tests.cli import contents, exported, refuse, succeed
 from tests.killing import archived_urls
 from tests.web import campus, department, word
 
@@ -48,7 +48,7 @@ def test_forget_erases_a_person_for_good(web, tmp_path, store):
         erased = succeed("forget", f"{site.url}~marchwood/cv.html", *place).stdout
         files = [path.read_bytes() for path in tmp_path.glob("collection.sqlite*")]
         assert not any(b"CV - Elena" in data for data in files)
-    succeed("forget", f"{site.url}~marchwood/", *place)
+    assert "Nothing was erased" in refuse("forget", f"{site.url}~marchwood/", *place)
     assert set(erased.split()) == hers
     assert set(archived_urls(tmp_path)) == before - hers
     unpacked = b"".join(gzip.decompress(p.read_bytes()) for p in (tmp_path / "warc").iterdir())

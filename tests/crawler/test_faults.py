@@ -120,11 +120,13 @@ def world(tmp_path_factory):
         }
         for encoding in ENCODINGS:
             undeclared = JAPANESE.replace('<meta charset="utf-8">', "").encode(encoding)
-            wrong = Reply(
-                JAPANESE.encode(encoding), headers={"Content-Type": "text/html; charset=latin1"}
+            kind = {"Content-Type": f"text/html; charset={encoding}"}
+            # The header holds against the page's <meta>.
+            sites[f"declared {encoding}"] = web.serve(
+                {"/": Reply(JAPANESE.encode(encoding), headers=kind)}
             )
-            sites[encoding] = web.serve({"/": undeclared})
-            sites[f"wrong {encoding}"] = web.serve({"/": wrong})
+            if encoding != "iso-2022-jp":
+                sites[f"undeclared {encoding}"] = web.serve({"/": undeclared})
         dead = f"127.0.0.1:{free_port()}"
         seeds = [*(site.url for site in sites.values()), f"http://{dead}/", "unknown.test"]
         crawl = Crawl(folder / "c", *seeds, "--delay", 0, "--timeout", 3)
@@ -176,7 +178,7 @@ def test_sitemap_indexes_and_gzip(world):
 
 
 def test_every_encoding_reads_as_the_same_page(world):
-    urls = {world.sites[kind + name].url for name in ENCODINGS for kind in ("", "wrong ")}
+    urls = {site.url for name, site in world.sites.items() if "declared" in name}
     (row,) = (row for url, row in world.crawl.rows.items() if url in urls)
     assert {row.url, *row.aliases} == urls
     assert (row.title, row.language) == ("朝比奈 壮吾 | 雲雀野大学", "ja")

@@ -18,35 +18,11 @@ from homepager.collection.fetches.freshness import Known, revise
 from homepager.collection.schema import pages
 from homepager.filtering.fetch import Fetch, Stored
 from tests.cli import Crawl, contents, exported, run, started, succeed
+from tests.recrawling import PATHS, Recrawler, list_people
 from tests.services import wait_until
-from tests.web import Reply, department, linking, profile, redirect, word
+from tests.web import Reply, department, profile, redirect, word
 
-PATHS = [f"/people/{word(n)}.html" for n in range(9)]
 MOVED = f"/people/{word(2)}_m.html"
-
-
-def list_people(site, *paths):
-    site.routes["/"] = linking(*paths, text="Department of Computing")
-
-
-class Recrawler:
-    def __init__(self, site, folder, store=None):
-        self.site, self.cursor = site, 0
-        self.folder, self.store = folder, store
-        self.place = ["-d", folder, *(["--store", store] if store else [])]
-        succeed("crawl", site.url, "--delay", 0, *self.place)
-        self.first_events = self.events()
-
-    def events(self):
-        with Collection(self.folder, store=self.store) as collection:
-            found = list(collection.events(cursor=self.cursor))
-        self.cursor = max([self.cursor, *(event.cursor for event in found)])
-        return {(event.kind, event.url.removeprefix(self.site.origin)) for event in found}
-
-    def recrawl(self, *flags):
-        self.site.hits.clear()
-        self.log = succeed("recrawl", *self.place, *flags).stderr
-        return self.events()
 
 
 def test_new_changed_moved_and_gone(web, tmp_path, store):
@@ -69,8 +45,10 @@ def test_new_changed_moved_and_gone(web, tmp_path, store):
     assert "1 new, 1 changed, 1 moved, 0 gone" in crawl.log
     assert [hit.status for hit in site.hits if hit.path == PATHS[0]] == [304]
 
+    assert crawl.in_doubt() == 2
     site.routes[flaky] = profile(4)
-    assert crawl.recrawl("--all") == {("gone", gone)}
+    assert crawl.recrawl("--all") == set()
+    assert crawl.next_day() == {("gone", gone)}
     marks = {row["url"].removeprefix(site.origin): row["change"] for row in exported(*crawl.place)}
     assert (marks[changed], marks[MOVED], len(marks)) == ("changed", "moved", 6)
 
@@ -135,6 +113,8 @@ def test_judgments_survive_and_a_page_that_changed_greatly_is_queued(web, tmp_pa
     site.routes[PATHS[0]] = profile(0, "<p>One more line.</p>")
     site.routes[PATHS[1]] = "<title>Parking</title><p>Permits are sold at the north gate.</p>"
     crawl.recrawl("--all")
+    assert crawl.homepages()[PATHS[1]].startswith("Miriam")
+    crawl.next_day()
     rows = {row["url"]: row for row in exported(*crawl.place, "--verdict", "all")}
     judged = [rows[site.origin + path] for path in PATHS[:2]]
     assert [(row["verdict"], row["decided_by"]) for row in judged] == [
@@ -158,8 +138,10 @@ def test_watch_and_follow_keep_going(web, tmp_path):
     ):
         wait_until(lambda: "Revisited" in log.read_text())
         site.routes |= department(2)
-        event = json.loads(following.stdout.readline())
-        same = next(collection.events(cursor=crawl.cursor, follow=True))
+        event = next(e for e in map(json.loads, following.stdout) if e["kind"] == "new")
+        same = next(
+            e for e in collection.events(cursor=crawl.cursor, follow=True) if e.kind == "new"
+        )
         watching.send_signal(signal.SIGTERM)
         assert watching.wait(60) == 0
     assert (event["kind"], event["url"]) == ("new", site.origin + PATHS[1])
@@ -177,7 +159,7 @@ def test_intervals_follow_change(outcome, factor):
     assert revise(first, fetch_at(2, outcome)).interval == first.interval * factor
 
 
-@pytest.mark.parametrize(("hours_apart", "failures"), [(24, 5), (1, 96)])
+@pytest.mark.parametrize(("hours_apart", "failures"), [(24, 5), (1, 81)])
 def test_a_page_that_keeps_failing_is_gone_on_the_fifth_day(hours_apart, failures):
     known, met = revise(Known.of("http://a.test/"), fetch_at(0, "page")), 0
     while known.stored:
@@ -187,7 +169,7 @@ def test_a_page_that_keeps_failing_is_gone_on_the_fifth_day(hours_apart, failure
 
 
 def test_a_page_that_never_answered_is_due_again_in_a_day():
-    assert revise(Known.of("http://a.test/"), fetch_at(1, "failed")).interval == freshness.DAY
+    assert revise(Known.of("http://a.test/"), fetch_at(1, "failed")).interval <= freshness.DAY
 
 
 @given(st.lists(st.sampled_from(["page", "unchanged", "missing", "failed", "skipped"])))

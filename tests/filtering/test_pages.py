@@ -3,12 +3,10 @@
 import re
 
 import pytest
-from chardetng_py import detect
 from hypothesis import given
 from hypothesis import strategies as st
-from w3lib.encoding import html_to_unicode
 
-from homepager.filtering.language.text import decode, fold
+from homepager.filtering.language.text import fold
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.parsing import parse_page
 from homepager.filtering.urls import _resolve_in_full, key_of, normalise, resolve
@@ -128,17 +126,3 @@ def test_both_languages_have_all_twelve_lists():
 )
 def test_the_short_way_to_resolve_agrees_with_the_full_one(base, top, path):
     assert resolve(base, top + path) == _resolve_in_full(base, top + path)
-
-
-@given(
-    st.lists(
-        st.sampled_from(["<p> a  b\n", " x ", "研究室の紹介です", "Müller", "教授 山田", "é "])
-    ),
-    st.sampled_from(["utf-8", "cp932", "euc_jp", "iso2022_jp", "cp1252"]),
-)
-def test_leaving_ascii_words_out_changes_no_decoding(pieces, encoding):
-    body = "".join(pieces).encode(encoding, "ignore")
-    assert (
-        decode(body)
-        == html_to_unicode(f"text/html; charset={detect(body, allow_utf8=True)}", body)[1]
-    )

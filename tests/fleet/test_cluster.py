@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from tests.archives import campus_pages, on_host, write_warc
 from tests.cli import contents, environment, started, succeed
 from tests.services import free_port, is_listening, wait_until
-from tests.web import department
+from tests.web import campus, department
 
 
 @contextmanager
@@ -25,7 +25,12 @@ def dask(folder, *arguments):
 def test_a_cluster_that_loses_a_worker_gives_the_same_collection(tmp_path):
     pages = campus_pages()
     for n in range(30):
-        pages |= on_host(f"site{n}.test", department(20, 100 * n))
+        pages |= on_host(f"site{n}.test", department(10, 100 * n))
+        # Dask's threads must not share a tagger.
+        japanese = {
+            path: f"{page}<p>{chr(0x4E00 + n)}の研究です" for path, page in campus("ja").items()
+        }
+        pages |= on_host(f"site{n}.ac.test", japanese) if n % 3 == 0 else {}
     (tmp_path / "in").mkdir()
     # Every site is spread over all the files.
     for n in range(12):
@@ -37,7 +42,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_collection(tmp_path):
     ingest = ["ingest", tmp_path / "in", "-d", tmp_path / "dask", "--cluster", address]
     with ExitStack() as stack:
         stack.enter_context(dask(tmp_path, "scheduler", "--port", port))
-        worker = ["worker", address, "--nthreads", 1, "--no-nanny"]
+        worker = ["worker", address, "--nthreads", 3, "--no-nanny"]
         doomed = stack.enter_context(dask(tmp_path, *worker))
         wait_until(lambda: is_listening(port))
         process = stack.enter_context(started(*ingest, log=log))

@@ -1,52 +1,107 @@
 """Writes the feed: a page is new to a list, changed, moved, or gone from it."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from homepager.collection.exports.rows import Row, to_row
 from homepager.collection.schema import events, pages
-from homepager.collection.statements import update_each, upsert
-from homepager.filtering.urls import key_of, site_of
+from homepager.collection.statements import (
+    ON_SITE,
+    AnyRow,
+    rows_of_site,
+    select_among,
+    update_each,
+    upsert,
+)
+from homepager.filtering.urls import key_of
 
-# positive, uncertain, or None for a page that is on neither list.
-Listing = str | None
+_ON_A_LIST = select(pages).where(pages.c.listed, pages.c.verdict != "negative")
+_OF_SITE = _ON_A_LIST.where(pages.c.site == ON_SITE)
+_COMPARED = [field.name for field in fields(Row) if field.name != "change"]
+# These drift whenever a neighbour changes.
+_SCORES = {"probability", "rough_score"}
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
-    key: str
-    url: str
-    copy_hash: str | None
-    was: Listing
-    now: Listing
-    text_changed: bool = False
+class Changes:
+    """Compares exported rows before and after a write, so that the feed misses no difference."""
 
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._before: dict[str, AnyRow | None] = {}
 
-def publish(connection: Connection, changes: list[Change], moved: Mapping[str, str] = {}) -> None:
-    """A page that leaves a list as its copy or its redirect's target joins it has moved."""
-    arrivals = {c.key: c for c in changes if c.now and c.now != c.was}
-    by_hash = {c.copy_hash: c.key for c in arrivals.values() if c.copy_hash}
-    found: list[tuple[str, Listing, str, str, str | None]] = []
-    for change in changes:
-        key, url, was = change.key, change.url, change.was
-        if was and was != change.now:
-            target = key_of(moved[key]) if key in moved else by_hash.get(change.copy_hash or "")
-            heir = arrivals.get(target or "")
-            if heir and heir.now == was:
-                found.append(("moved", was, heir.key, arrivals.pop(heir.key).url, url))
-            elif key in moved and site_of(moved[key]) != site_of(url):
-                found.append(("moved", was, key, moved[key], url))
+    def note(self, keys: Iterable[str]) -> None:
+        """Call it before the pages are written."""
+        new = [key for key in keys if key not in self._before]
+        self._before |= dict.fromkeys(new) | self._listed(new)
+
+    def note_site(self, site: str) -> None:
+        self._before = {
+            p.key: p for p in rows_of_site(self._connection, _OF_SITE, site)
+        } | self._before
+
+    def publish(self, moved: Mapping[str, str] = {}) -> None:
+        """A page that leaves a list as its copy or its redirect's target joins it has moved."""
+        before, after = self._before, self._listed(self._before)
+        stays = {
+            key
+            for key, page in after.items()
+            if (was := before[key]) and was.verdict == page.verdict
+        }
+        arrivals = {key: after[key] for key in sorted(after.keys() - stays)}
+        by_hash = {page.copy_hash: key for key, page in arrivals.items() if page.copy_hash}
+        found: list[dict[str, Any]] = []
+        for key in sorted(before):
+            if not (was := before[key]):
+                continue
+            heir = arrivals.get(
+                key_of(moved[key]) if key in moved else by_hash.get(was.copy_hash, "")
+            )
+            if key in stays and was.url != after[key].url:
+                found.append(_event("moved", after[key], previous_url=was.url))
+            elif key in stays:
+                if names := _differences(was, after[key]):
+                    found.append(_event("changed", after[key], names=names))
+            elif heir and heir.verdict == was.verdict:
+                found.append(_event("moved", arrivals.pop(heir.key), previous_url=was.url))
             else:
-                found.append(("gone", was, key, url, None))
-        elif was and change.text_changed:
-            found.append(("changed", was, key, url, None))
-    found += [("new", c.now, c.key, c.url, None) for c in arrivals.values()]
+                found.append(_event("gone", was))
+        found += [_event("new", page) for page in arrivals.values()]
+        upsert(self._connection, events, found)
+        own = (each for each in found if is_about_the_page(each["fields"]))
+        update_each(
+            self._connection, pages, {each["key"]: {"change": each["kind"]} for each in own}
+        )
 
-    names, now = ("kind", "verdict", "key", "url", "previous_url"), time.time()
-    upsert(connection, events, (dict(zip(names, row, strict=True), at=now) for row in found))
-    update_each(connection, pages, {key: {"change": kind} for kind, _, key, _, _ in found})
+    def _listed(self, keys: Iterable[str]) -> dict[str, AnyRow]:
+        return {p.key: p for p in select_among(self._connection, _ON_A_LIST, pages.c.key, keys)}
+
+
+def is_about_the_page(changed_fields: list[str] | None) -> bool:
+    """Whether the page itself came, went or changed, and not only what others make of it."""
+    return changed_fields is None or "fetched_at" in changed_fields
+
+
+def _differences(was: AnyRow, now: AnyRow) -> list[str]:
+    old, new = to_row(was), to_row(now)
+    # `fetched_at` is shown in whole seconds.
+    is_new_version = was.fetched_at != now.fetched_at
+    return [
+        name
+        for name in _COMPARED
+        if getattr(old, name) != getattr(new, name) or (name == "fetched_at" and is_new_version)
+    ]
+
+
+def _event(
+    kind: str, page: AnyRow, previous_url: str | None = None, names: list[str] | None = None
+) -> dict[str, Any]:
+    own = {"kind": kind, "previous_url": previous_url, "fields": names, "at": time.time()}
+    return own | {"verdict": page.verdict, "key": page.key, "url": page.url}
 
 
 def last_cursor(connection: Connection) -> int:
@@ -54,7 +109,11 @@ def last_cursor(connection: Connection) -> int:
 
 
 def count_events(connection: Connection, after: int) -> dict[str, int]:
-    """How many positive homepages had each kind of event."""
-    query = select(events.c.kind, func.count()).group_by(events.c.kind)
-    found = connection.execute(query.where(events.c.id > after, events.c.verdict == "positive"))
-    return dict.fromkeys(("new", "changed", "moved", "gone"), 0) | dict(found.all())
+    """How many positive homepages had each kind of event, but for a change of scores alone."""
+    query = select(events.c.kind, events.c.fields).where(
+        events.c.id > after, events.c.verdict == "positive"
+    )
+    found = Counter(
+        kind for kind, names in connection.execute(query) if not names or set(names) - _SCORES
+    )
+    return {kind: found[kind] for kind in ("new", "changed", "moved", "gone")}

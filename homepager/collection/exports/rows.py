@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -14,6 +15,7 @@ from homepager.collection.statements import AnyRow, select_among
 from homepager.errors import HomepagerError
 from homepager.filtering.fetch import Stored
 from homepager.filtering.urls import address_of, key_of
+from homepager.outages import through_outages
 from homepager.settings import limits
 
 _AT_ONCE = 1_000
@@ -57,6 +59,8 @@ class Event:
     at: str
     # The page as it is now; None if it has been forgotten.
     row: Row | None
+    # Of `changed`: the names of the row's fields that did.
+    fields: list[str] | None = None
 
 
 def read_rows(database: Database, verdict: str) -> Iterator[Row]:
@@ -80,36 +84,38 @@ def read_feed(database: Database, verdict: str, after: int, *, follow: bool) -> 
     if verdict == "negative":
         raise HomepagerError("The feed has positive and uncertain pages only.")
     while True:
-        for event in _read_events(database, verdict, after):
-            after = event.cursor
-            yield event
-        if not follow:
+        read = partial(_read_events, database, verdict, after)
+        found = through_outages(read, may_recover=follow and database.is_shared) or []
+        yield from found
+        if found:
+            after = found[-1].cursor
+        elif follow:
+            time.sleep(_POLL_SECONDS)
+        else:
             return
-        time.sleep(_POLL_SECONDS)
 
 
-def _read_events(database: Database, verdict: str, after: int) -> Iterator[Event]:
-    query = select(events).order_by(events.c.id).limit(_AT_ONCE)
+def _read_events(database: Database, verdict: str, after: int) -> list[Event]:
+    query = select(events).where(events.c.id > after).order_by(events.c.id).limit(_AT_ONCE)
     if verdict != "all":
         query = query.where(events.c.verdict == verdict)
-    while True:
-        with database.reading() as connection:
-            found = connection.execute(query.where(events.c.id > after)).all()
-            stored = select_among(connection, select(pages), pages.c.key, {e.key for e in found})
-            rows = {page.key: to_row(page) for page in stored}
-        if not found:
-            return
-        for each in found:
-            yield Event(
-                cursor=each.id,
-                kind=each.kind,
-                verdict=each.verdict,
-                url=each.url,
-                previous_url=each.previous_url,
-                at=timestamp(each.at),
-                row=rows.get(each.key),
-            )
-        after = found[-1].id
+    with database.reading() as connection:
+        found = connection.execute(query).all()
+        stored = select_among(connection, select(pages), pages.c.key, {e.key for e in found})
+        rows = {page.key: to_row(page) for page in stored}
+    return [
+        Event(
+            cursor=each.id,
+            kind=each.kind,
+            verdict=each.verdict,
+            url=each.url,
+            previous_url=each.previous_url,
+            at=timestamp(each.at),
+            row=rows.get(each.key),
+            fields=each.fields,
+        )
+        for each in found
+    ]
 
 
 def find_page(connection: Connection, url: str) -> AnyRow | None:

@@ -1,7 +1,7 @@
 """What the collection knows of each address, and how a new fetch revises it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Literal
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -13,12 +13,14 @@ from homepager.filtering.fetch import Fetch, Stored
 from homepager.filtering.urls import address_of, key_of, site_of
 
 DAY = 86_400.0
-FIRST_INTERVAL, SHORTEST_INTERVAL, LONGEST_INTERVAL = 7 * DAY, DAY, 180 * DAY
-# A page is gone after so many bad answers in a row, the last of this kind.
-GONE_AFTER = {"missing": 2, "skipped": 2, "failed": 5}
-STAND_IN = "one notice stands in for the site's pages"
+# Short of a day, so that a nightly run finds a page due, and counts as a later day.
+SHORTEST_INTERVAL = 20 * 3600.0
+FIRST_INTERVAL, LONGEST_INTERVAL = 7 * DAY, 180 * DAY
+# A page that gives no answer, or a different bad one each time, is gone on this day.
+OUTAGE_DAYS = 5
 
-_LEAST_PAGES_OF_A_STAND_IN = 3
+Doubt = Literal["replaced", "moving"]
+_REASONS = {"page": "the page has turned into another", "redirect": "the page redirects elsewhere"}
 
 
 class Known(msgspec.Struct, frozen=True, gc=False):
@@ -43,6 +45,8 @@ class Known(msgspec.Struct, frozen=True, gc=False):
     checked_at: float | None = None
     interval: float | None = None
     misses: int = 0
+    missed_at: float | None = None
+    moves_to: str | None = None
 
     @classmethod
     def of(cls, url: str) -> "Known":
@@ -58,8 +62,11 @@ _OF_SITE = _COLUMNS.where(fetches.c.site == ON_SITE)
 _NO_PAGE = dict.fromkeys(("segment", "start", "length", "etag", "last_modified", "text_hash"))
 
 
-def revise(known: Known, fetch: Fetch) -> Known:
-    """Applying a fetch twice changes nothing."""
+def revise(known: Known, fetch: Fetch, doubt: Doubt | None = None) -> Known:
+    """A bad or doubted answer replaces a page only once a later day confirms it.
+
+    Applying a fetch twice changes nothing.
+    """
     if fetch.at == known.checked_at:
         return known
     if known.checked_at is None:
@@ -70,18 +77,32 @@ def revise(known: Known, fetch: Fetch) -> Known:
             return replace(known, wanted=False, reason=fetch.reason)
         return replace(known, wanted=False, checked_at=fetch.at)
     interval = known.interval or FIRST_INTERVAL
+    longer = min(interval * 2, LONGEST_INTERVAL)
     now = replace(
         known, outcome=fetch.outcome, wanted=False, reason=fetch.reason, checked_at=fetch.at
     )
+    now = replace(now, moves_to=None, location=None if known.segment else known.location)
     if fetch.outcome == "unchanged":
         return replace(
             now,
             outcome="page",
             misses=0,
-            interval=min(interval * 2, LONGEST_INTERVAL),
+            interval=longer,
             etag=fetch.etag or known.etag,
             last_modified=fetch.last_modified or known.last_modified,
         )
+    is_error = fetch.outcome not in _REASONS
+    if is_error or (known.segment and (doubt or fetch.is_temporary)):
+        now, is_confirmed = _count_miss(known, now, fetch)
+        reason = fetch.reason if is_error else _REASONS[fetch.outcome]
+        if doubt == "moving" and fetch.location:
+            reason = f"moved to {site_of(fetch.location)}, which is yet to be crawled"
+            now = replace(now, location=fetch.location, moves_to=key_of(fetch.location))
+        is_worth_a_retry = known.segment or known.location or fetch.outcome == "failed"
+        if is_worth_a_retry and (now.moves_to or not is_confirmed):
+            return replace(now, reason=reason, interval=SHORTEST_INTERVAL)
+        # If the page comes back, it is missed for a day at first.
+        longer = SHORTEST_INTERVAL if known.segment else longer
     if fetch.stored:
         return replace(
             now,
@@ -96,39 +117,23 @@ def revise(known: Known, fetch: Fetch) -> Known:
             misses=0,
             interval=max(interval / 2, SHORTEST_INTERVAL) if known.text_hash else interval,
         )
-    longer = min(interval * 2, LONGEST_INTERVAL)
     if fetch.outcome == "redirect":
         return replace(now, **_NO_PAGE, location=fetch.location, misses=0, interval=longer)
-    # An outage, at the site or here, counts once a day however often it is met.
-    is_same_outage = known.outcome == fetch.outcome == "failed" and _same_day(known, fetch)
-    now = replace(now, misses=known.misses + (not is_same_outage))
-    is_worth_a_retry = known.segment or known.location or fetch.outcome == "failed"
-    if is_worth_a_retry and now.misses < GONE_AFTER[fetch.outcome]:
-        return replace(now, interval=SHORTEST_INTERVAL)
     return without_page(replace(now, interval=longer), fetch.outcome, fetch.reason)
 
 
-def doubt_stand_ins(known: Mapping[str, Known], visit: list[Fetch]) -> list[Fetch]:
-    """If most pages have turned into one text, such as "Down for maintenance", they have failed."""
-    former_texts: dict[str | None, set[str | None]] = defaultdict(set)
-    for fetch in visit:
-        if fetch.text_hash and (before := known.get(address_of(fetch.url))) and before.segment:
-            former_texts[fetch.text_hash].add(before.text_hash)
-    answered = sum(fetch.outcome in ("page", "unchanged") for fetch in visit)
-    least = max(_LEAST_PAGES_OF_A_STAND_IN, answered // 2 + 1)
-    notices = {text for text, former in former_texts.items() if len(former) >= least}
-    return [
-        Fetch(fetch.url, "failed", fetch.at, STAND_IN) if fetch.text_hash in notices else fetch
-        for fetch in visit
-    ]
-
-
-def _same_day(known: Known, fetch: Fetch) -> bool:
-    return known.checked_at is not None and known.checked_at // DAY == fetch.at // DAY
+def _count_miss(known: Known, now: Known, fetch: Fetch) -> tuple[Known, bool]:
+    """An outage, at the site or here, counts once a day however often it is met."""
+    last = min(known.missed_at or fetch.at, known.checked_at or fetch.at)
+    if known.misses and fetch.at - last < SHORTEST_INTERVAL:
+        return now, known.misses >= OUTAGE_DAYS
+    now = replace(now, misses=known.misses + 1, missed_at=fetch.at)
+    is_repeated = known.misses > 0 and known.outcome == fetch.outcome != "failed"
+    return now, is_repeated or now.misses >= OUTAGE_DAYS
 
 
 def without_page(known: Known, outcome: str, reason: str) -> Known:
-    return replace(known, **_NO_PAGE, location=None, outcome=outcome, reason=reason)
+    return replace(known, **_NO_PAGE, location=None, moves_to=None, outcome=outcome, reason=reason)
 
 
 def known_on_site(connection: Connection, site: str) -> list[Known]:
@@ -142,5 +147,9 @@ def known_at(connection: Connection, addresses: Iterable[str]) -> dict[str, Know
 
 def write_known(connection: Connection, revised: list[Known]) -> None:
     upsert(connection, fetches, map(asdict, revised), replacing=Known.__struct_fields__[3:])
-    used = {(known.site, known.segment) for known in revised if known.segment}
+    note_segments(connection, {(known.site, known.segment) for known in revised if known.segment})
+
+
+def note_segments(connection: Connection, used: Iterable[tuple[str, str]]) -> None:
+    """(site, file) pairs, which tell `forget` where to look."""
     upsert(connection, segments, ({"site": site, "name": name} for site, name in used))

@@ -1,6 +1,6 @@
 """What is to be fetched. A site waits for its first visit, and while any fetch is wanted."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
@@ -93,6 +93,15 @@ def want_in_full(connection: Connection, addresses: Iterable[str]) -> None:
         chosen = fetches.c.address.in_(batch)
         connection.execute(fetches.update().where(chosen).values(etag=None, last_modified=None))
         _want(connection, chosen, rationed=False)
+
+
+def want_lost_pages(connection: Connection, site: str, files: Collection[str]) -> None:
+    """Those in damaged WARC files, once. With no version to compare, any answer is stored anew."""
+    lost = (
+        (fetches.c.site == site) & fetches.c.segment.in_(files) & fetches.c.text_hash.is_not(None)
+    )
+    _want(connection, lost, rationed=False)
+    connection.execute(fetches.update().where(lost).values(text_hash=None))
 
 
 def standing_of(connection: Connection, site: str) -> tuple[bool, bool]:

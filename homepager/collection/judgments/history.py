@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, func, select
 
+from homepager.collection.exports.feed import Changes
 from homepager.collection.pages.verdicts import update_verdicts
 from homepager.collection.schema import judgments, pages, sites
 from homepager.collection.statements import AnyRow, AnySelect, select_among, update_each, upsert
@@ -44,7 +45,7 @@ def record_judgments(
     # A page that the model rejected has no person fields until its site is classified again.
     undescribed = {page.site for page in found if page.bare and answers[page.key] == "yes"}
     update_each(connection, sites, {site: {"model": None} for site in undescribed})
-    update_verdicts(connection, keys=[page.key for page in found])
+    _apply(connection, [page.key for page in found])
 
 
 def undo_judgments(connection: Connection, ids: Collection[int], who: str) -> list[str]:
@@ -60,7 +61,7 @@ def undo_judgments(connection: Connection, ids: Collection[int], who: str) -> li
     record_judgments(connection, dict.fromkeys(undone, "withdrawn"), who)
     copies = ({k: v for k, v in row._asdict().items() if k != "id"} for row in restored)
     upsert(connection, judgments, copies)
-    update_verdicts(connection, keys=undone)
+    _apply(connection, undone)
     return undone
 
 
@@ -92,3 +93,8 @@ def judged_site_names(connection: Connection) -> list[str]:
 
 def last_judgment_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(judgments.c.id))) or 0
+
+
+def _apply(connection: Connection, keys: list[str]) -> None:
+    update_verdicts(connection, feed := Changes(connection), keys=keys)
+    feed.publish()

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from homepager.collection.judgments.audits import IS_JUDGED, latest_audit
 from homepager.collection.judgments.history import VERSION, skipped_keys
 from homepager.collection.properties import current_edition
-from homepager.collection.schema import IN_DOUBT, audit_pages, claims, pages
+from homepager.collection.schema import NEEDS_REVIEW, audit_pages, claims, pages
 from homepager.collection.statements import AnyRow, AnySelect, batches, select_among, upsert
 
 # A reviewer who has been silent for so long has left.
@@ -61,8 +61,8 @@ def current_queue(connection: Connection) -> Queue:
     """An audit's pages while it asks for any, and otherwise those in doubt."""
     if (asked := audit_queue(connection)) and asked.first(connection, 1):
         return asked
-    in_doubt = select(pages).where(IN_DOUBT, pages.c.key.not_in(skipped_keys()))
-    return Queue(in_doubt.order_by(pages.c.text_hash), is_audit=False)
+    for_review = select(pages).where(NEEDS_REVIEW, pages.c.key.not_in(skipped_keys()))
+    return Queue(for_review.order_by(pages.c.text_hash), is_audit=False)
 
 
 def unrevealed(connection: Connection, keys: Iterable[str]) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
+from homepager.collection.exports.feed import Changes
 from homepager.collection.schema import clues, pages
 from homepager.collection.statements import (
     ON_SITE,
@@ -32,9 +33,11 @@ _CLEAR_CLUES = clues.delete().where(clues.c.site == ON_SITE)
 _CLUE_KEYS, _PAGE_KEYS = select(clues.c.key), select(pages.c.key)
 # A clue that so many pages share belongs to a template, not to a person.
 _MOST_SHARING = 12
+# PostgreSQL indexes a key and a clue together in at most 2,704 bytes.
+_LONGEST_CLUE = 500
 
 
-def link_people(connection: Connection, site: str, agree: NamesAgree) -> None:
+def link_people(connection: Connection, site: str, agree: NamesAgree, feed: Changes) -> None:
     """Renews the ids of a site's people, and of those they are or were tied to."""
     rows = {row.key: row for row in rows_of_site(connection, _DESCRIBED, site)}
     if not rows:
@@ -49,6 +52,7 @@ def link_people(connection: Connection, site: str, agree: NamesAgree) -> None:
     _load_tied(connection, rows)
     ids = _person_ids(rows, agree)
     changes = {k: {"person_id": ids.get(k)} for k, r in rows.items() if r.person_id != ids.get(k)}
+    feed.note(changes)
     update_each(connection, pages, changes)
 
 
@@ -59,7 +63,11 @@ def _clues_of(row: AnyRow) -> dict[str, bool]:
     linked = {key_of(url): False for url in row.person["translations"] + row.person["own_sites"]}
     own = [key_of(url) for url in (row.url, *(row.spellings or ()))]
     own += [f"{service} {value}" for service, value in row.person["identifiers"].items()]
-    return linked | dict.fromkeys(own, True)
+    return {_short(clue): is_own for clue, is_own in (linked | dict.fromkeys(own, True)).items()}
+
+
+def _short(clue: str) -> str:
+    return clue if len(clue) <= _LONGEST_CLUE else hashlib.sha256(clue.encode()).hexdigest()
 
 
 def _load_tied(connection: Connection, rows: dict[str, AnyRow]) -> None:

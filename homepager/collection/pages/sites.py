@@ -1,5 +1,6 @@
 """Reads what a site's classification needs, and stores its result in one transaction."""
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,12 +10,14 @@ from typing import Any
 from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, func, select, text
 
+from homepager.collection.exports.feed import Changes
 from homepager.collection.fetches.freshness import Known, known_on_site, write_known
+from homepager.collection.pages.copies import file_rejected_copies
+from homepager.collection.pages.moves import carry_judgments, complete_moves
 from homepager.collection.pages.page_rows import Classified, PageRow
 from homepager.collection.pages.person_ids import NamesAgree, link_people
 from homepager.collection.pages.verdicts import (
     VERDICT_OF,
-    latest_judgments,
     latest_judgments_on,
     update_verdicts,
 )
@@ -30,7 +33,7 @@ from homepager.collection.statements import (
 )
 from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
 from homepager.filtering.fetch import NOT_HTML, PAGE_CAP, TRAP, Stored
-from homepager.filtering.urls import key_of, site_of
+from homepager.filtering.urls import key_of
 
 _COUNTS = select(text(SITE_COLUMNS)).select_from(sites)
 _SITE = select(sites).where(sites.c.name == ON_SITE)
@@ -41,9 +44,14 @@ _RAISE_VERSION = (
     .values(version=sites.c.version + 1)
 )
 _ONE_WANTED = select(fetches.c.address).where(fetches.c.site == ON_SITE, fetches.c.wanted).limit(1)
-_PRESENT_PAGES = select(*pages.c["key", "text_hash", "model_verdict", "copy_hash"]).where(
-    pages.c.site == ON_SITE, ~pages.c.gone
-)
+_PRESENT_PAGES = select(
+    *pages.c["key", "text_hash", "model_verdict", "copy_hash", "copy_of", "url", "spellings"]
+).where(pages.c.site == ON_SITE, ~pages.c.gone)
+
+
+_IS_HOMEPAGE = (pages.c.site == ON_SITE) & ~pages.c.gone & (pages.c.verdict != "negative")
+_HOMEPAGES = select(*pages.c["key", "model_verdict", "decided_by"]).where(_IS_HOMEPAGE)
+_LISTED = select(pages.c.key).where(_IS_HOMEPAGE, pages.c.listed)
 
 
 @dataclass(frozen=True)
@@ -66,12 +74,29 @@ class Snapshot:
     known: list[Known]
     judged: dict[str, Judged]
     forgotten: frozenset[str]
+    # By key: the model's verdict, or `person`.
+    homepages: dict[str, str]
+
+    def lost_in(self, classified: Classified) -> set[str]:
+        """The keys of the homepages that would be gone, or on a lesser list."""
+        rows = {row.key: row for row in classified.rows}
+        new_rows = (row for row in classified.rows if row.key not in self.homepages)
+        rows = {key_of(url): row for row in new_rows for url in row.spellings or ()} | rows
+
+        def stands(key: str, was: str) -> bool:
+            row, judged = rows.get(key), self.judged.get(key)
+            if row is None or was != "person":
+                return row is not None and row.model_verdict in ("positive", was)
+            is_another_page = judged and not judged.outdated and judged.id in classified.outdated
+            return row.model_verdict == "positive" or not is_another_page
+
+        return {key for key, was in self.homepages.items() if not stands(key, was)}
 
 
 def read_snapshot(connection: Connection, name: str) -> Snapshot:
     site = connection.execute(_SITE, {ON_SITE.key: name}).first()
     if site is None:
-        return Snapshot(name, -1, None, False, [], {}, frozenset())
+        return Snapshot(name, -1, None, False, [], {}, frozenset(), {})
     judged = {
         key: Judged(
             r.id, r.answer == "yes", r.text_hash, Stored(r.segment, r.start, r.length), r.outdated
@@ -80,7 +105,11 @@ def read_snapshot(connection: Connection, name: str) -> Snapshot:
         if r.answer in VERDICT_OF
     }
     known, barred = known_on_site(connection, name), forgotten_on_site(connection, name)
-    return Snapshot(name, site.version, site.model, site.rationed, known, judged, barred)
+    homepages = {
+        page.key: "person" if page.decided_by == "person" else page.model_verdict
+        for page in rows_of_site(connection, _HOMEPAGES, name)
+    }
+    return Snapshot(name, site.version, site.model, site.rationed, known, judged, barred, homepages)
 
 
 def counts_among(connection: Connection, names: Iterable[str]) -> list[SiteCounts]:
@@ -130,13 +159,24 @@ def store_site(
         return False
     write_known(connection, revised)
     known = list({k.address: k for k in (*snapshot.known, *revised)}.values())
-    summary = _fetch_summary(known)
+    summary, feed = _fetch_summary(known), Changes(connection)
+    moved = {}
     if classified:
+        feed.note_site(name)
         redirects = {k.key: k.location for k in known if k.location}
-        _store_pages(connection, snapshot, classified, redirects)
-        link_people(connection, name, agree)
+        moved = _store_pages(connection, snapshot, classified, redirects, feed)
         summary |= _funnel(classified)
+    if arrived := complete_moves(connection, name, [k.address for k in known if k.moves_to], feed):
+        update_verdicts(connection, feed, keys=[*arrived, *map(key_of, arrived.values())])
+        raise_edition(connection)
+    if classified:
+        link_people(connection, name, agree, feed)
+    feed.publish(moved | arrived)
+    missed = {k.key for k in known if k.misses and k.segment}
+    listed = rows_of_site(connection, _LISTED, name) if missed else ()
+    summary["in_doubt"] = sum(page.key in missed for page in listed)
     update_each(connection, sites, {name: summary})
+    make_stale(connection, {re.split("[/?]", key)[0] for key in arrived})
     return True
 
 
@@ -148,8 +188,13 @@ def end_visit(connection: Connection, name: str) -> None:
 
 
 def _store_pages(
-    connection: Connection, snapshot: Snapshot, classified: Classified, redirects: Mapping[str, str]
-) -> None:
+    connection: Connection,
+    snapshot: Snapshot,
+    classified: Classified,
+    redirects: Mapping[str, str],
+    feed: Changes,
+) -> dict[str, str]:
+    """Returns the new URL of each key that has moved."""
     name, rows = snapshot.name, {row.key: row for row in classified.rows}
     old = {row.key: row for row in rows_of_site(connection, _PRESENT_PAGES, name)}
     upsert(
@@ -173,17 +218,21 @@ def _store_pages(
     targets = {**redirects, **{key: row.url for key, row in leading.items()}}
     moved = {key: targets[key] for key in vanished if key in targets}
     # A page that now redirects to one we had, such as the staff list, has not moved but left.
-    _carry_judgments(connection, {k: url for k, url in moved.items() if key_of(url) not in old})
+    carry_judgments(connection, {k: url for k, url in moved.items() if key_of(url) not in old})
     flags = {j.id: {"outdated": j.id in classified.outdated} for j in snapshot.judged.values()}
     update_each(connection, judgments, flags)
 
     kept = old.keys() & rows.keys()
     changed = {key for key in kept if old[key].text_hash != rows[key].text_hash}
-    former_hashes = {row.copy_hash for row in old.values() if row.copy_hash}
-    update_verdicts(connection, site=name, hashes=former_hashes, changed=changed, moved=moved)
+    filed = file_rejected_copies(connection, name, classified.rows, old)
+    former_hashes = {
+        row.copy_hash for row in old.values() if row.copy_hash and row.key not in filed
+    }
+    update_verdicts(connection, feed, site=name, hashes=former_hashes, but=filed)
     same_verdicts = all(old[key].model_verdict == rows[key].model_verdict for key in kept)
     if changed or old.keys() != rows.keys() or not same_verdicts:
         raise_edition(connection)
+    return moved
 
 
 def _first_form(site: str, row: PageRow) -> dict[str, Any]:
@@ -191,18 +240,6 @@ def _first_form(site: str, row: PageRow) -> dict[str, Any]:
     listed = row.model_verdict == "negative" and not row.noindex
     derived = {"verdict": row.model_verdict, "decided_by": row.model_decider, "listed": listed}
     return asdict(row) | derived | {"site": site, "gone": False, "aliases": row.spellings}
-
-
-def _carry_judgments(connection: Connection, arrived: Mapping[str, str]) -> None:
-    """A judgment follows its page to a new URL, unless several pages were sent to that one."""
-    origins: dict[str, list[str]] = defaultdict(list)
-    for key, url in arrived.items():
-        origins[key_of(url)].append(key)
-    judged = latest_judgments(connection, [*arrived, *origins])
-    for target, (key, *others) in origins.items():
-        if key in judged and target not in judged and not others:
-            copy = judged[key]._asdict() | {"key": target, "site": site_of(arrived[key])}
-            connection.execute(judgments.insert(), {k: v for k, v in copy.items() if k != "id"})
 
 
 def _funnel(classified: Classified) -> dict[str, Any]:

@@ -1,17 +1,17 @@
 """Derives each page's final verdict from the model's, people's judgments, copies and documents.
 
-Every change passes through `update_verdicts`, which keeps the feed and the counts in step.
+Every change passes through `update_verdicts`, which keeps the sites' counts in step.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, select
 
-from homepager.collection.exports.feed import Change, Listing, publish
+from homepager.collection.exports.feed import Changes
 from homepager.collection.schema import judgments, pages, sites
 from homepager.collection.statements import ON_SITE, AnyRow, rows_of_site, select_among, update_each
 
@@ -61,32 +61,29 @@ _RECOUNT = (
 
 def update_verdicts(
     connection: Connection,
+    feed: Changes,
     *,
     keys: Iterable[str] = (),
     site: str | None = None,
     hashes: Iterable[str] = (),
-    changed: Collection[str] = (),
-    moved: Mapping[str, str] = {},
+    but: Collection[str] = (),
 ) -> None:
     """For pages by key, by site or by copy hash, and all that depend on them.
 
-    `changed` are keys whose text is new, and `moved` maps keys that are gone to their new URLs.
+    `but` are keys of the site that are up to date, and that nothing depends on.
     """
-    given, before = _load_related(connection, set(keys), site, set(hashes))
+    given, before = _load_related(connection, set(keys), site, set(hashes), but)
     judged = [page.key for page in given.values() if page.is_judged]
     after = _derive(given, latest_judgments(connection, judged))
     differing = {key: asdict(after[key]) for key in given if after[key] != before[key]}
+    on_a_list = [key for key in differing if _listing(before[key]) or _listing(after[key])]
+    feed.note(on_a_list)
     update_each(connection, pages, differing)
 
-    changes: list[Change] = []
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for key in sorted(differing.keys() | (given.keys() & changed)):
-        page, was, now = given[key], _listing(before[key]), _listing(after[key])
-        if was or now:
-            changes.append(Change(key, page.url, page.copy_hash, was, now, key in changed))
-            counts[page.site][was or ""] -= 1
-            counts[page.site][now or ""] += 1
-    publish(connection, changes, moved)
+    for key in on_a_list:
+        counts[given[key].site][_listing(before[key])] -= 1
+        counts[given[key].site][_listing(after[key])] += 1
     for name, count in counts.items():
         more = {"more_positive": count["positive"], "more_uncertain": count["uncertain"]}
         connection.execute(_RECOUNT, {ON_SITE.key: name, **more})
@@ -105,12 +102,12 @@ def _latest(rows: Iterable[AnyRow]) -> dict[str, AnyRow]:
     return {row.key: row for row in sorted(rows, key=lambda row: row.id)}
 
 
-def _listing(page: _Derived) -> Listing:
-    return page.verdict if page.listed and page.verdict != "negative" else None
+def _listing(page: _Derived) -> str:
+    return page.verdict if page.listed and page.verdict != "negative" else ""
 
 
 def _load_related(
-    connection: Connection, keys: set[str], site: str | None, hashes: set[str]
+    connection: Connection, keys: set[str], site: str | None, hashes: set[str], but: Collection[str]
 ) -> tuple[dict[str, _Given], dict[str, _Derived]]:
     def others(column: ColumnElement[Any], values: Iterable[str]) -> Iterable[AnyRow]:
         return select_among(connection, _OF_OTHERS, column, values, on_site=site or "")
@@ -118,7 +115,7 @@ def _load_related(
     given: dict[str, _Given] = {}
     derived: dict[str, _Derived] = {}
     rows: list[Any] = [
-        *(rows_of_site(connection, _OF_SITE, site) if site else ()),
+        *(row for row in rows_of_site(connection, _OF_SITE, site or "") if row[0] not in but),
         *others(pages.c.key, keys),
         *others(pages.c.copy_hash, hashes),
     ]

@@ -1,13 +1,15 @@
-"""Waits out the outages of a crawl's servers."""
+"""Waits out the outages of Redis, PostgreSQL and the page store."""
 
 import logging
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from homepager.errors import OutageError
-from homepager.settings.options import Options
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 OUTAGE_SECONDS = 120
 _RETRY_SECONDS = 0.5
@@ -15,30 +17,21 @@ _RETRY_SECONDS = 0.5
 _RECOVERED_SECONDS = 30
 
 
-def check_redis(options: Options) -> None:
-    """Before anything is created."""
-    if options.redis:
-        from homepager.crawler.state.redis import connect
-
-        connect(options.redis).close()
-
-
 def through_outages(
-    options: Options, attempt: Callable[[], None], should_stop: Callable[[], bool]
-) -> None:
+    attempt: Callable[[], T], should_stop: Callable[[], bool] = bool, *, may_recover: bool
+) -> T | None:
     """A server may come back soon. With no server, the fault is the disk's, and needs a person."""
-    has_server = options.redis or options.store or options.warc
     since = None
     while not should_stop():
         began = time.monotonic()
         try:
-            attempt()
-            return
+            return attempt()
         except OutageError as error:
             now = time.monotonic()
-            if has_server and (since is None or now - began > _RECOVERED_SECONDS):
+            if may_recover and (since is None or now - began > _RECOVERED_SECONDS):
                 since = now
                 log.warning(f"{error} Trying again for {OUTAGE_SECONDS} s.")
             if since is None or now - since > OUTAGE_SECONDS:
                 raise OutageError(f"{error} Mend that, and the same command resumes.") from None
             time.sleep(_RETRY_SECONDS)
+    return None

@@ -1,0 +1,102 @@
+"""An outage is not a departure."""
+
+import secrets
+
+import pytest
+
+from tests.cli import exported, succeed
+from tests.recrawling import PATHS, Recrawler
+from tests.web import Reply, department, profile, redirect
+
+NOTICES = {
+    "a redirect to a notice": lambda request: redirect("/maintenance.html", 302),
+    "a permanent redirect to it": lambda request: redirect("/maintenance.html", 301),
+    "a refresh to it": lambda request: (
+        '<meta http-equiv=refresh content="0;url=/maintenance.html">'
+    ),
+    "a rejection": lambda request: f"Request rejected, reference {secrets.token_hex(8)}",
+    "a request to sign in": lambda request: (
+        f"<title>Sign in</title>Please sign in to see {request.path}"
+    ),
+    "a sign-in host": lambda request: redirect(f"http://login.test/?next={request.path}", 302),
+    "a sign-in host, for good": lambda request: redirect(f"http://login.test/?next={request.path}"),
+    "a notice with noindex": lambda request: (
+        f"<meta name=robots content=noindex>Down: {request.path}"
+    ),
+    "an empty page": lambda request: "",
+    "not found": lambda request: Reply(status=404),
+    "not HTML": lambda request: Reply("{}", headers={"Content-Type": "application/json"}),
+}
+
+
+def fail(site, paths, notice):
+    site.routes |= dict.fromkeys(paths, notice) | {"/maintenance.html": "<p>We are back soon."}
+
+
+@pytest.mark.parametrize("notice", NOTICES)
+def test_an_outage_of_a_site_or_of_some_pages_withdraws_nothing(web, tmp_path, notice):
+    pages = department(11)
+    site = web.serve(pages)
+    crawl = Recrawler(site, tmp_path)
+    before = crawl.homepages()
+    assert len(before) == 11
+    for paths in (list(pages), PATHS[:5]):
+        fail(site, paths, NOTICES[notice])
+        assert crawl.recrawl("--all") == crawl.recrawl("--all") == set()
+        assert (crawl.homepages(), crawl.in_doubt()) == (before, len(set(paths) - {"/"}))
+        site.routes |= pages
+        assert (crawl.next_day(), crawl.in_doubt()) == (set(), 0)
+
+
+@pytest.mark.parametrize("notice", ["a redirect to a notice", "a request to sign in", "not found"])
+def test_a_later_day_confirms_a_departure_and_a_return_is_seen_the_next(web, tmp_path, notice):
+    site = web.serve(department(5))
+    crawl = Recrawler(site, tmp_path)
+    fail(site, PATHS[:1], NOTICES[notice])
+    assert crawl.recrawl("--all") == set()
+    assert "1 homepage in doubt" in crawl.log
+    assert "1 in doubt" in succeed("status", *crawl.place).stdout
+    assert (crawl.next_day(), crawl.in_doubt()) == ({("gone", PATHS[0])}, 0)
+    site.routes[PATHS[0]] = profile(0)
+    assert crawl.next_day() == {("new", PATHS[0])}
+
+
+def test_a_whole_site_has_five_days(web, tmp_path):
+    site = web.serve(department(4))
+    crawl = Recrawler(site, tmp_path)
+    fail(site, site.routes, NOTICES["a request to sign in"])
+    assert [crawl.next_day("--all") for _ in range(4)] == [set()] * 4
+    assert crawl.next_day("--all") == {("gone", path) for path in PATHS[:4]}
+
+
+@pytest.mark.parametrize("etags", [True, False])
+def test_noindex_takes_effect_at_once_even_on_a_304(web, tmp_path, etags):
+    site = web.serve(department(4), etags=etags)
+    crawl = Recrawler(site, tmp_path)
+    site.routes[PATHS[0]] = Reply(profile(0), headers={"X-Robots-Tag": "noindex"})
+    assert crawl.recrawl("--all") == {("gone", PATHS[0])}
+    site.routes[PATHS[0]] = profile(0)
+    assert crawl.recrawl("--all") == {("new", PATHS[0])}
+
+
+def test_a_site_that_moves_to_another_host_stays_exported_until_that_is_crawled(
+    web, tmp_path, store
+):
+    old, new = web.serve(department(4)), web.serve(department(4))
+    crawl = Recrawler(old, tmp_path, store)
+    (tmp_path / "labels.csv").write_text(f"{old.origin}{PATHS[0]},yes")
+    succeed("label", tmp_path / "labels.csv", *crawl.place)
+    before, _ = crawl.homepages(), crawl.events()
+    old.routes = {path: redirect(new.origin + path) for path in old.routes}
+    new.routes[PATHS[0]] = profile(0, "<p>We have a new address.")
+    assert [crawl.next_day("--all") for _ in range(3)] == [set()] * 3
+    assert (crawl.homepages(), new.hits) == (before, [])
+    assert f"moved to {new.name}" in succeed("status", *crawl.place).stdout
+
+    succeed("crawl", new.url, "--delay", 0, *crawl.place)
+    feed = exported(*crawl.place, "--cursor", crawl.cursor)
+    moves = {(e["previous_url"], e["url"]) for e in feed if e["kind"] == "moved"}
+    assert moves == {(old.origin + path, new.origin + path) for path in PATHS[:4]}
+    assert {event["kind"] for event in feed} <= {"moved", "changed"}
+    deciders = {row["url"]: row["decided_by"] for row in exported(*crawl.place)}
+    assert (len(deciders), deciders[new.origin + PATHS[0]], crawl.in_doubt()) == (4, "person", 0)

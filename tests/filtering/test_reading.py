@@ -1,0 +1,100 @@
+"""Text as its author meant it, robots directives, and the limit on nesting."""
+
+import pytest
+
+from homepager.errors import PageLimitError
+from homepager.filtering.directives import directives
+from homepager.filtering.language.text import decode_file, decode_page
+from homepager.filtering.nesting import check_nesting
+from homepager.filtering.notices import is_block, refresh_target
+
+TEXT = "<title>朝比奈 壮吾</title><p>研究室の紹介です"
+
+
+@pytest.mark.parametrize(
+    ("body", "header", "text"),
+    [
+        (TEXT.encode() + b"<!-- caf\xe9 -->", "text/html; charset=UTF-8", TEXT),
+        (b"<meta charset=utf-8>" + TEXT.encode() + "あ".encode()[:2], "text/html", TEXT),
+        ("<meta charset=Shift_JIS><p>Prof. 林 学".encode("cp932"), "", "林 学"),
+        ("<p>Prof. 森 茂".encode("euc_jp"), "text/html; charset=EUC-JP", "森 茂"),
+        ("<meta charset=euc-kr><p>교수 김민수".encode("cp949"), "", "교수 김민수"),
+    ],
+)
+def test_a_page_is_read_as_it_is_declared(body, header, text):
+    assert text in decode_page(body, header)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("url,label\r\nhttp://a.test/,○\r\nhttp://b.test/,×\r\n", "cp932"),
+        (
+            "url,label\r\n" + "http://a.test/people/one.html,×\r\n" * 40 + "http://b.test/,○\r\n",
+            "cp932",
+        ),
+        ("url,label\nhttp://a.test/,はい\n", "cp932"),
+        ("url,label\nhttp://a.test/,×\n", "cp1252"),
+        ("name,url\n김철수,http://a.test/\n", "cp949"),
+        ("name,url\nMüller,http://a.test/\n", "utf-16"),
+        ("name,url\nMüller,http://a.test/\n", "utf-8-sig"),
+        ("name,url\n南开大学,http://a.test/\n", "gbk"),
+        ("", "utf-8"),
+    ],
+)
+def test_a_user_s_file(text, encoding):
+    assert decode_file(text.encode(encoding)).lstrip("\ufeff") == text
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ("max-image-preview:none", ""),
+        ("max-image-preview: none, nofollow", "nofollow"),
+        ("NONE", "noindex nofollow"),
+        ("noindex nofollow", "noindex nofollow"),
+        ("googlebot: nofollow, homepager: noindex", "noindex"),
+        ("googlebot: nofollow, noindex", ""),
+        ("googlebot: noindex\nnofollow", "nofollow"),
+        ("homepager-images: noindex", ""),
+        ("unavailable_after: Friday, 25 Jun 2030 15:00:00 PST, noindex", "noindex"),
+        ("unavailable_after: 2030-06-25T15:00:00+09:00, noindex", "noindex"),
+    ],
+)
+def test_robots_directives(values, expected):
+    assert directives(values) & {"noindex", "nofollow"} == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("value", "target"),
+    [
+        ("300;", None),
+        ("300", None),
+        ("5; url=", None),
+        ("0;URL='a b'x", "a b"),
+        ("1, /x", "/x"),
+        ("x", None),
+    ],
+)
+def test_a_refresh_s_target(value, target):
+    assert refresh_target(value) == target
+
+
+def test_a_page_about_checks_is_no_check():
+    assert is_block("Just a moment...", "")
+    assert not is_block("Ann Lee", "I study how a CAPTCHA works, and why access denied pages fail.")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<font>" * 6000,
+        "<table><tr><td>" * 2000,
+        "<ul><li>" * 3000,
+        "".join(f"<p><font size={n}>" for n in range(6000)),
+    ],
+    ids=["fonts", "tables", "lists", "fonts that are opened again"],
+)
+def test_real_depth_is_still_refused(html):
+    with pytest.raises(PageLimitError):
+        check_nesting(html)
