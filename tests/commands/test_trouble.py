@@ -88,7 +88,7 @@ def test_a_default_page_on_many_hosts_is_one_row_and_few_reads(tmp_path, monkeyp
     for command in (["ingest", warc], ["reclassify"]):
         succeed(*command, "-d", tmp_path)
         assert [[row.url, *row.aliases] for row in contents(tmp_path)] == [urls]
-    assert sum(len(given) for given, _ in read) < 3 * len(urls)
+    assert 0 < sum(len(given) for given, _ in read) < 3 * len(urls)
 
 
 def test_commits_are_synced_in_full(ingested):

@@ -103,9 +103,8 @@ def world(tmp_path_factory):
         sites = {name: web.serve(each) for name, each in routes.items()}
         mapped = sites["sitemap"] = web.serve({"/": "Welcome", "/in": "Reached"})
         listed = f"<urlset><url><loc>{mapped.url}in</loc></url></urlset>"
-        mapped.routes["/sitemap.xml"] = (
-            f'<br><b>Notice</b>: on line 3<br><?xml version="1.0"?>{listed}'
-        )
+        notice = "<br />\n<b>Notice</b>: Undefined index in <b>map.php</b><br />\n"
+        mapped.routes["/sitemap.xml"] = f'{notice}<?xml version="1.0"?>{listed}'
         folder = tmp_path_factory.mktemp("unread")
         crawl = Crawl(folder, *(site.url for site in sites.values()), "--delay", 0)
         yield SimpleNamespace(crawl=crawl, sites=sites)
