@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import resource
 import sys
 import threading
@@ -45,6 +46,8 @@ class SiteSpider(Spider):
 
 def scrapy_settings(options: Options, directory: Path) -> Settings:
     given = options.scrapy
+    # Scrapy's cookie middleware would download the public suffix list, of which there is a copy.
+    os.environ.setdefault("TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS", "")
     settings = Settings(DEFAULTS | (FOR_COMPONENTS if given else {}))
     settings.set("HTTPCACHE_DIR", str(directory / "httpcache"))
     settings.set("DOWNLOAD_VERIFY_CERTIFICATES", not options.site.get("allow_old_tls"))

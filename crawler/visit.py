@@ -30,6 +30,9 @@ from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of
 from homepager.settings.options import Options
 
+# A longer top page with no link is taken for a site of one page.
+_LONGEST_NOTICE = 1_000
+
 
 @dataclass
 class CrawlServices:
@@ -154,11 +157,9 @@ class Visit:
         except PageLimitError as error:
             self._record(without_page(link.url, error.outcome, str(error)))
             return
-        is_stub = (
-            page.refresh and page.text_length < SHORT_TEXT and address_of(page.refresh) == address
-        )
-        if is_stub and found.header("set-cookie") and not is_repeat:
-            # It has begun a session, and reloads itself.
+        is_stub = page.refresh and page.text_length < SHORT_TEXT and not is_repeat
+        may_begin_session = is_stub and (self._home is None or found.header("set-cookie"))
+        if may_begin_session and await self._fetcher.begins_session(found):
             await self._follow(link, is_repeat=True)
         else:
             previous = self._plan.known.get(address)
@@ -168,10 +169,15 @@ class Visit:
     def _dead_end(self, fetch: Fetch, page: Page | None) -> str:
         """Why a seed, or what it forwards to, leads nowhere."""
         target, covers = fetch.location, self._plan.scope.covers
-        if page and page.text_length < SHORT_TEXT:
-            if page.refresh or (len(page.frames) == 1 and not covers(page.frames[0])):
-                target = page.refresh or page.frames[0]
-            elif not any(map(covers, (*page.links, *page.related_links))):
+        if page:
+            links, address = (*page.links, *page.related_links), address_of(fetch.url)
+            leads_on = any(covers(url) and address_of(url) != address for url in links)
+            frame = page.frames[0] if len(page.frames) == 1 else None
+            if page.text_length < SHORT_TEXT:
+                target = page.refresh or (frame if frame and not covers(frame) else None)
+            elif not leads_on:
+                target = page.refresh
+            if not (target or leads_on) and page.text_length < _LONGEST_NOTICE:
                 return NO_LINK
         if target and not covers(target):
             return f"{OUT_OF_SCOPE} {target}"

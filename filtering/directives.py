@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 NAMES = ("robots", "homepager")
-_WITH_A_VALUE = ("max-image-preview", "max-snippet", "max-video-preview", "unavailable_after")
+# How the names begin of the directives that take a value.
+_WITH_A_VALUE = ("max-", "unavailable_after")
 # Either `name:`, which begins a value or addresses a robot, or a word.
 _TOKEN = re.compile(r"([^\s,;:]+)\s*(:?)")
 
@@ -20,7 +21,7 @@ def directives(values: str) -> frozenset[str]:
             for word, colon in _TOKEN.findall(part):
                 if is_value:
                     is_value = bool(colon)
-                elif colon and word in _WITH_A_VALUE:
+                elif colon and word.startswith(_WITH_A_VALUE):
                     is_value = True
                 # The hours of a date address nobody.
                 elif colon and not word.isdigit():

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 # No page with more text of its own is taken for one.
 SHORT_TEXT = 300
 _LONGEST_CHECK = 2_500
+# A check says what it is at once. Further down, the words are a form's or a paper's.
+_OPENING = 200
 
 _BLOCK = re.compile(
     r"checking (?:your browser|if the site connection is secure)|\Ajust a moment\W*\n"
@@ -29,7 +31,7 @@ def is_block(title: str, text: str) -> bool:
     """Whether the page turns a robot away, or asks it to prove that it is a browser."""
     if len(text) > _LONGEST_CHECK:
         return False
-    return bool(_BLOCK.search(f"{title}\n{text}".lstrip().replace("’", "'")))
+    return bool(_BLOCK.search(f"{title}\n{text}".lstrip()[:_OPENING].replace("’", "'")))
 
 
 def refresh_target(value: str) -> str | None:

@@ -19,7 +19,7 @@ from homepager.filtering.matcher import Matcher
 from homepager.filtering.nesting import check_nesting
 from homepager.filtering.notices import SHORT_TEXT, is_block, refresh_target, script_targets
 from homepager.filtering.page import Page
-from homepager.filtering.urls import ANY_BASE, WEB_SCHEMES, origin_of, resolve
+from homepager.filtering.urls import ANY_BASE, WEB_SCHEMES, origin_of, resolve, site_of
 from homepager.settings import limits
 
 _BREAK = "\x01"
@@ -53,7 +53,7 @@ _PAGE_RELATIONS = frozenset(
         "canonical",
     ]
 )
-# A page with more is a real one, whatever it says.
+# A page with more does not only forward.
 _FEW_LINKS = 8
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -106,14 +106,15 @@ def parse_page(
     alts = _pieces(_BREAK.join(node.attrs.sget("alt") for node in images))
     anchors, nofollow, mail_links = _read_links(tree, base, encoding)
     refresh = refreshes[0] if refreshes else None
-    if len(anchors) <= _FEW_LINKS:
-        if is_block(title, main_text):
-            raise BlockedError(BLOCKED)
-        if len(main_text) < SHORT_TEXT:
-            forwards = resolved(
-                script_targets([*code, tree.body.attrs.sget("onload") if tree.body else ""])
-            )
-            refresh, related = refresh or next(iter(forwards), None), related + forwards
+    if is_block(title, main_text) and not _leads_into_its_site(url, anchors):
+        raise BlockedError(BLOCKED)
+    if len(anchors) <= _FEW_LINKS and len(main_text) < SHORT_TEXT:
+        onload = tree.body.attrs.sget("onload") if tree.body else ""
+        forwards = resolved(script_targets([*code, onload]))
+        related += forwards
+        # On a page with links of its own, the script may be a button's.
+        if forwards and anchors.keys() <= set(forwards):
+            refresh = refresh or forwards[0]
     for target in (*frames, refresh):
         if target:
             anchors.setdefault(target, "")
@@ -151,6 +152,11 @@ def parse_page(
         text_length=len(main_text),
         related_links=related,
     )
+
+
+def _leads_into_its_site(url: str, links: Iterable[str]) -> bool:
+    """A check links to its vendor, to itself, and at most to a page of help."""
+    return sum(link != url and site_of(link) == site_of(url) for link in links) > 1
 
 
 def _names_page(link: LexborNode) -> bool:

@@ -23,6 +23,7 @@ from homepager.collection.pages.sites import (
     counts_of,
     end_visit,
     make_stale,
+    note_noindex,
     read_snapshot,
     store_site,
 )
@@ -34,7 +35,7 @@ from homepager.errors import DamagedFileError
 from homepager.filtering.decision import Decision
 from homepager.filtering.fetch import Fetch
 from homepager.filtering.matcher import matcher_for
-from homepager.filtering.page import Page
+from homepager.filtering.page import Page, is_noindex
 from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import Site
 from homepager.filtering.urls import address_of, key_of
@@ -56,6 +57,8 @@ class SiteResult:
     classified: Classified | None
     # WARC files that could not be read. The site waits until their pages are fetched again.
     damaged: Collection[str] = ()
+    # The keys of that site's homepages that now say noindex.
+    opted_out: Collection[str] = ()
 
     def store(self, connection: Connection) -> bool:
         """False, with nothing stored, if the site has been written since its snapshot."""
@@ -66,6 +69,8 @@ class SiteResult:
                 f"The WARC file {name} is missing or damaged: {self.snapshot.name} keeps its rows "
                 "until a crawl or recrawl has fetched those pages again."
             )
+        if self.opted_out:
+            note_noindex(connection, sorted(self.opted_out))
         if self.damaged:
             make_stale(connection, [self.snapshot.name])
             want_lost_pages(connection, self.snapshot.name, self.damaged)
@@ -204,7 +209,11 @@ def _process_visit(
     }
     bits = {url: n for url, n in read_bit_vectors(state, claim.visit).items() if url in usable}
     fresh = filter(None, (usable.pop(url).page for url in list(usable)))
-    return process_site(snapshot, model, segments, known.values(), fresh, bits)
+    result = process_site(snapshot, model, segments, known.values(), fresh, bits)
+    if result.damaged:
+        stored = (k for k in known.values() if is_noindex(k.text_hash or ""))
+        return replace(result, opted_out={k.key for k in stored} & snapshot.homepages.keys())
+    return result
 
 
 def _content(known: Mapping[str, Known]) -> set[tuple[Any, ...]]:

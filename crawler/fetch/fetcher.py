@@ -64,7 +64,7 @@ class Fetcher:
                     break
                 may_begin_session &= url not in asked
                 asked.add(url)
-            elif may_begin_session and await self._begins_session(capture):
+            elif may_begin_session and await self.begins_session(capture):
                 may_begin_session = False
             else:
                 return describe_other(capture) or capture
@@ -83,9 +83,10 @@ class Fetcher:
             return without_page(url, "failed", str(error))
         return capture if url == exact_url else dataclasses.replace(capture, url=url)
 
-    async def _begins_session(self, first: Capture) -> bool:
-        """Follows a redirect that may set a cookie and lead back. Says whether to ask again."""
-        if self._tries_left <= 0 or not (first.is_temporary or first.header("set-cookie")):
+    async def begins_session(self, first: Capture) -> bool:
+        """Follows a forward that may set a cookie and lead back. Says whether to ask again."""
+        is_for_good = first.location and not first.is_temporary
+        if self._tries_left <= 0 or (is_for_good and not first.header("set-cookie")):
             return False
         capture, has_cookie = first, False
         for _ in range(_SESSION_HOPS):

@@ -14,7 +14,7 @@ from tests.killing import archived_urls
 from tests.recrawling import PATHS, Recrawler
 from tests.release.conftest import release  # noqa: F401
 from tests.services import wait_until
-from tests.web import department, profile, word
+from tests.web import Reply, department, profile, word
 
 DAMAGES = {
     "missing": lambda file: file.unlink(),
@@ -37,6 +37,16 @@ def test_a_damaged_warc_file_is_named_and_its_site_fetched_again(web, tmp_path, 
     assert "WARC" not in succeed("reclassify", *crawl.place).stderr
     succeed("export", "--format", "warc", "-o", tmp_path / "a", *crawl.place)
     assert site.origin + PATHS[0] not in archived_urls(tmp_path)
+
+
+def test_noindex_does_not_wait_for_a_lost_page(web, tmp_path):
+    site = web.serve(department(4))
+    crawl = Recrawler(site, tmp_path)
+    (file,) = (tmp_path / "warc").iterdir()
+    file.unlink()
+    site.routes[PATHS[0]] = Reply(status=403)
+    site.routes[PATHS[1]] = Reply(site.routes[PATHS[1]], headers={"X-Robots-Tag": "noindex"})
+    assert crawl.recrawl("--all") == {("gone", PATHS[1])}
 
 
 def test_a_recrawl_notices_a_missing_file_though_no_page_has_changed(web, tmp_path):

@@ -61,12 +61,14 @@ def test_a_later_day_confirms_a_departure_and_a_return_is_seen_the_next(web, tmp
     assert crawl.next_day() == {("new", PATHS[0])}
 
 
-def test_a_whole_site_has_five_days(web, tmp_path):
-    site = web.serve(department(4))
+@pytest.mark.parametrize("people", [2, 4])
+def test_a_whole_site_has_five_days(web, tmp_path, people):
+    site = web.serve(department(people))
     crawl = Recrawler(site, tmp_path)
+    before = crawl.homepages()
     fail(site, site.routes, NOTICES["a request to sign in"])
     assert [crawl.next_day("--all") for _ in range(4)] == [set()] * 4
-    assert crawl.next_day("--all") == {("gone", path) for path in PATHS[:4]}
+    assert crawl.next_day("--all") == {("gone", path) for path in before} != set()
 
 
 @pytest.mark.parametrize("etags", [True, False])
@@ -100,3 +102,14 @@ def test_a_site_that_moves_to_another_host_stays_exported_until_that_is_crawled(
     assert {event["kind"] for event in feed} <= {"moved", "changed"}
     deciders = {row["url"]: row["decided_by"] for row in exported(*crawl.place)}
     assert (len(deciders), deciders[new.origin + PATHS[0]], crawl.in_doubt()) == (4, "person", 0)
+
+
+def test_a_move_to_a_host_that_never_answers_ends_on_the_fifth_day(web, tmp_path):
+    old = web.serve(department(4))
+    new = web.serve({"/": "Welcome", "/me": Reply(status=403)})
+    crawl = Recrawler(old, tmp_path)
+    old.routes[PATHS[0]] = redirect(f"{new.url}me")
+    succeed("crawl", new.url, f"{new.url}me", "--delay", 0, *crawl.place)
+    assert [crawl.next_day("--all") for _ in range(4)] == [set()] * 4
+    crawl.next_day("--all")
+    assert sorted(crawl.homepages()) == sorted(PATHS[1:4])

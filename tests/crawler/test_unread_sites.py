@@ -49,6 +49,10 @@ ENTERED = {
     "a cookie and the same URL": with_session(
         Reply(status=302, headers=COOKIE | {"Location": "/"})
     ),
+    "a refresh to a page that sets a cookie": with_session(
+        refresh("/begin"), begin=Reply(status=302, headers=COOKIE | {"Location": "/"})
+    ),
+    "a form with a captcha": {"/": linking("/in", "/b") + "<form>Verify that you are human"},
     "a cookie and a reload": with_session(Reply(refresh("/"), headers=COOKIE)),
     "a session id in the URL": {
         "/": redirect("/?PHPSESSID=1a", 302),
@@ -81,6 +85,19 @@ NOT_READ = {
         {"/": refresh("http://other.test/")},
         "out of scope, to http://other.test/",
     ),
+    "a long notice and a refresh": (
+        {"/": refresh("http://other.test/") + "<p>We have a new site, so change your links. " * 9},
+        "out of scope, to http://other.test/",
+    ),
+    "a long request to sign in": (
+        {"*": "<p>Sign in with your account to see this site. " * 9},
+        "no link to follow",
+    ),
+    "a check that we do not know": ({"*": '<p>確認中<a href="/">再試行</a>'}, "no link to follow"),
+    "a check with many links": (
+        {"*": CHECK + linking(*(f"http://other.test/{n}" for n in range(12)))},
+        BLOCKED,
+    ),
     "a frame on another host": (
         {"/": '<frameset><frame src="http://other.test/">'},
         "out of scope",
@@ -99,6 +116,8 @@ def world(tmp_path_factory):
     japanese = '<meta charset="shift_jis"><a href="/名簿?氏名=山田">x</a>'
     routes["query"] = {"/": Reply(japanese.encode("cp932"))}
     routes["reload"] = {"/": '<meta http-equiv="refresh" content="300;">' + INSIDE["/"], "/in": ""}
+    button = "<script>function go() { location.href = 'http://other.test/' }</script>"
+    routes["button"] = {"/": INSIDE["/"] + button, "/in": "Reached"}
     with Web() as web:
         sites = {name: web.serve(each) for name, each in routes.items()}
         mapped = sites["sitemap"] = web.serve({"/": "Welcome", "/in": "Reached"})
@@ -129,6 +148,10 @@ def test_a_reload_is_no_link_and_a_query_is_in_its_page_s_encoding(world):
     assert world.sites["reload"].paths == ["/", "/in"]
     query = quote("氏名=山田", safe="=", encoding="cp932")
     assert world.sites["query"].paths == ["/", f"{quote('/名簿')}?{query}"]
+
+
+def test_a_button_s_script_does_not_forward(world):
+    assert world.crawl.reasons(world.sites["button"]) == set()
 
 
 def test_no_cookie_is_stored(world):

@@ -40,6 +40,15 @@ def test_a_middleware_and_an_extension_one_of_them_from_the_options_file(web, cr
     assert "ROBOTSTXT_OBEY has no effect" in done.log
 
 
+def test_a_cookie_downloads_no_suffix_list(web, crawl, tmp_path, monkeypatch):
+    monkeypatch.setenv("TLDEXTRACT_CACHE", str(tmp_path / "suffixes"))
+    site = web.serve({"/": Reply(linking("/in"), headers={"Set-Cookie": "a=1"}), "/in": "Reached"})
+    done = crawl(site, COOKIES_ENABLED=True)
+    assert site.hits[-1].headers["Cookie"] == "a=1"
+    assert "publicsuffix" not in done.log
+    assert not list(tmp_path.glob("suffixes/urls/*"))
+
+
 def test_our_rules_hold_for_what_a_middleware_asks(web, crawl):
     other = web.serve({"/": "Not ours"})
     refused = ["/to-closed", f"/to-port-{other.server_port}", "/to-file"]

@@ -56,6 +56,7 @@ def test_a_user_s_file(text, encoding):
         ("googlebot: nofollow, homepager: noindex", "noindex"),
         ("googlebot: nofollow, noindex", ""),
         ("googlebot: noindex\nnofollow", "nofollow"),
+        ("max-audio-preview:3, noindex", "noindex"),
         ("homepager-images: noindex", ""),
         ("unavailable_after: Friday, 25 Jun 2030 15:00:00 PST, noindex", "noindex"),
         ("unavailable_after: 2030-06-25T15:00:00+09:00, noindex", "noindex"),
@@ -83,6 +84,7 @@ def test_a_refresh_s_target(value, target):
 def test_a_page_about_checks_is_no_check():
     assert is_block("Just a moment...", "")
     assert not is_block("Ann Lee", "I study how a CAPTCHA works, and why access denied pages fail.")
+    assert not is_block("Ann Lee", "I teach here. " * 20 + "Complete the captcha to write to me.")
 
 
 @pytest.mark.parametrize(

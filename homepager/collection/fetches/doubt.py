@@ -94,4 +94,4 @@ def _site_wide(
         or (doubts.get(address) == "replaced" and fetch.outcome in ("page", "redirect"))
     }
     count = sum(key_of(stored[address].url) in homepages for address in replaced)
-    return replaced if count >= max(_LEAST_PAGES_OF_AN_OUTAGE, len(homepages) // 2 + 1) else set()
+    return replaced if count > max(1, len(homepages) // 2) else set()

@@ -96,7 +96,7 @@ def revise(known: Known, fetch: Fetch, doubt: Doubt | None = None) -> Known:
         now, is_confirmed = _count_miss(known, now, fetch)
         reason = fetch.reason if is_error else _REASONS[fetch.outcome]
         if doubt == "moving" and fetch.location:
-            reason = f"moved to {site_of(fetch.location)}, which is yet to be crawled"
+            reason = f"moved to {site_of(fetch.location)}, where it is yet to be read"
             now = replace(now, location=fetch.location, moves_to=key_of(fetch.location))
         is_worth_a_retry = known.segment or known.location or fetch.outcome == "failed"
         if is_worth_a_retry and (now.moves_to or not is_confirmed):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from homepager.collection.exports.feed import Changes
-from homepager.collection.fetches.freshness import known_at, without_page, write_known
+from homepager.collection.fetches.freshness import OUTAGE_DAYS, known_at, without_page, write_known
 from homepager.collection.pages.verdicts import latest_judgments
 from homepager.collection.schema import fetches, judgments, pages
 from homepager.collection.search import pages_at
@@ -16,7 +16,7 @@ from homepager.filtering.urls import key_of, site_of
 
 # A key begins with its site.
 _TO_SITE = select(fetches.c.address).where(fetches.c.moves_to.between(ON_SITE, ON_SITE + "~"))
-_MISSING = select(fetches.c.key).where(fetches.c.outcome == "missing")
+_TRIED = select(fetches.c.key, fetches.c.outcome).where(fetches.c.outcome != "left")
 
 
 def complete_moves(
@@ -32,13 +32,14 @@ def complete_moves(
     moving = known_at(connection, addresses).values()
     keys = [known.moves_to or "" for known in moving]
     targets = pages_at(connection, keys)
-    missing = {row.key for row in select_among(connection, _MISSING, fetches.c.key, keys)}
+    tried = {row.key: row.outcome for row in select_among(connection, _TRIED, fetches.c.key, keys)}
     ended, moved = [], {}
     for known, key in zip(moving, keys, strict=True):
         target = targets.get(key)
         is_as_good = target and target.model_verdict != "negative"
-        # What is no homepage there needs a later day to confirm it.
-        if is_as_good or (known.misses > 1 and (target or key in missing)):
+        # What is no homepage there needs a later day to confirm it, and no answer needs more.
+        days = 2 if target or tried.get(key) == "missing" else OUTAGE_DAYS
+        if is_as_good or (known.misses >= days and (target or key in tried)):
             ended.append(replace(without_page(known, "redirect", ""), location=known.location))
             moved[known.key] = target.url if target else known.location or ""
     write_known(connection, ended)

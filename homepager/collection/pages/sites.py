@@ -180,6 +180,16 @@ def store_site(
     return True
 
 
+def note_noindex(connection: Connection, keys: list[str]) -> None:
+    """For a site that cannot be classified yet. Those who opt out do not wait for that."""
+    feed = Changes(connection)
+    feed.note(keys)
+    update_each(connection, pages, {key: {"noindex": True} for key in keys})
+    update_verdicts(connection, feed, keys=keys)
+    raise_edition(connection)
+    feed.publish()
+
+
 def end_visit(connection: Connection, name: str) -> None:
     """The site goes on waiting if others found links to it during the visit."""
     is_wanted = rows_of_site(connection, _ONE_WANTED, name)
