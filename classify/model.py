@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -138,14 +138,20 @@ def load_model(data: bytes, name: str) -> Model:
     if packed and version != VERSION:
         cure = "upgrade homepager" if version > VERSION else "train it again"
         raise HomepagerError(f"{name} has model format {version}, not {VERSION}: {cure}.")
-    try:
-        unpacker = zlib.decompressobj()
-        model = msgspec.msgpack.decode(unpacker.decompress(packed, _MOST_BYTES), type=Model)
-        if unpacker.eof and _is_whole(model):
-            return model
-    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError):
-        pass
+    if model := _decode(packed):
+        return model
     raise HomepagerError(f"{name} is cut short or damaged: copy or train it again.")
+
+
+# A program that opens a collection again and again finds its model ready.
+@lru_cache(maxsize=1)
+def _decode(packed: bytes) -> Model | None:
+    unpacker = zlib.decompressobj()
+    try:
+        model = msgspec.msgpack.decode(unpacker.decompress(packed, _MOST_BYTES), type=Model)
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    return model if unpacker.eof and _is_whole(model) else None
 
 
 def _encode(model: Model) -> bytes:

@@ -20,6 +20,7 @@ for name in list(os.environ):
 os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
 # No test needs the public certificates, which each crawl would load twice.
 os.environ["SSL_CERT_FILE"] = os.devnull
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 # For commands that run in this process. Those with one of their own start theirs as users' do.
 processes.START_METHOD = "forkserver"
@@ -32,6 +33,7 @@ multiprocessing.set_forkserver_preload(
         "fsspec",
         "fugashi",
         "pytest",
+        "preloaded",
     ]
 )
 
