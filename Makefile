@@ -18,8 +18,8 @@ lint: $(READY)-dev
 	$(BIN)/lint-imports
 
 model: $(READY)
-	$(BIN)/homepager train $(addprefix $(CORPORA)/,webkb modern-en modern-ja) -d build/none \
-		--always-train misc --out classify/shipped.model
+	$(BIN)/homepager train $(addprefix $(CORPORA)/,webkb modern-en modern-ja modern-world) \
+		-d build/none --always-train misc --out classify/shipped.model
 
 bench: compiled
 	$(BIN)/python -m benchmarks.speed --corpora $(CORPORA)

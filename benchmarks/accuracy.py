@@ -6,7 +6,7 @@ python -m benchmarks.accuracy [categories] [alone] [together] [band] [cascade]
 import numpy as np
 
 from benchmarks.documents import is_unseen
-from benchmarks.labelled import NAMES, category_samples, parser_for, sample_of
+from benchmarks.labelled import NAMES, category_samples, outcome_of_all, run_parts, sample_of
 from homepager.classify.evaluation.cross_validation import cross_validate, tune_on_test
 from homepager.classify.evaluation.intervals import share
 from homepager.classify.evaluation.measures import f1_of, measure
@@ -60,9 +60,8 @@ def alone(corpora):
 
 
 def together(corpora):
-    """Trained on all three corpora, as the shipped model is."""
-    sample = sample_of(*(corpora / name for name in NAMES))
-    outcome = cross_validate(sample, Recipe(), FOLDS)
+    """Trained on all the corpora, as the shipped model is."""
+    sample, outcome = outcome_of_all(corpora)
     for name in NAMES:
         sites = {id(each.site) for each in sample_of(corpora / name).sites}
         chosen = sample.by_page([id(each.site) in sites for each in sample.sites])
@@ -96,17 +95,5 @@ def cascade(corpora):
             )
 
 
-def main():
-    parts = {part.__name__: part for part in (categories, alone, together, band, cascade)}
-    parser = parser_for(__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - parts.keys():
-        parser.error(f"there is no part {min(unknown)}")
-    for name in arguments.parts or parts:
-        print(f"\n{parts[name].__doc__}")
-        parts[name](arguments.corpora)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, categories, alone, together, band, cascade)

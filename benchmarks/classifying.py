@@ -13,7 +13,8 @@ from itertools import chain, count, islice
 from msgspec.structs import replace
 
 from benchmarks.labelled import NAMES, corpus_at, parser_for
-from homepager.classify.model import load_model, shipped_bytes
+from homepager.classify.model import load_model
+from homepager.classify.shipped import shipped_bytes
 from homepager.classify.verdicts import classify_site
 from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import build_site

@@ -1,4 +1,4 @@
-"""The three labelled corpora, as the classifier's benchmarks split them."""
+"""The labelled corpora, as the classifier's benchmarks split them."""
 
 import argparse
 from copy import copy
@@ -8,11 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.fold_models import sites_of
+from homepager.classify.evaluation.cross_validation import cross_validate
+from homepager.classify.training.folds import FOLDS
 from homepager.classify.training.sample import Sample
+from homepager.classify.training.trainer import Recipe
 from homepager.inputs.corpus import load_corpus, page_labels
 from homepager.settings.profile import load_profile
 
-NAMES = ("webkb", "modern-en", "modern-ja")
+NAMES = ("webkb", "modern-en", "modern-ja", "modern-world")
 CATEGORIES = ("course", "faculty", "project", "student")
 
 
@@ -44,3 +47,22 @@ def category_samples(webkb):
         sample = copy(people)
         sample.positive = category_of == category
         yield category, sample
+
+
+@cache
+def outcome_of_all(corpora):
+    """Cross-validated on all the corpora together, as the shipped model is trained."""
+    sample = sample_of(*(corpora / name for name in NAMES))
+    return sample, cross_validate(sample, Recipe(), FOLDS)
+
+
+def run_parts(description, *functions):
+    parts = {part.__name__: part for part in functions}
+    parser = parser_for(description)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - parts.keys():
+        parser.error(f"there is no part {min(unknown)}")
+    for name in arguments.parts or parts:
+        print(f"\n{parts[name].__doc__}")
+        parts[name](arguments.corpora)

@@ -2,8 +2,8 @@
 
 import hashlib
 import zlib
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -11,16 +11,18 @@ from msgspec.structs import replace
 
 from homepager.classify.held_out import NAMED_PGMS, NO_FILTER, HeldOut, parse_filter
 from homepager.classify.logistic import fit_logistic
+from homepager.classify.model_upgrades import OLDEST_VERSION, upgraded
 from homepager.classify.second_pass import is_calibrated
 from homepager.classify.stage import STORED_NAMES, Classifier, Stage, unpack
 from homepager.classify.target_support import describe, require_labels, shortfall
 from homepager.classify.thresholds import Target, Thresholds, choose_thresholds
 from homepager.errors import HomepagerError
 from homepager.filtering.rough import PLACES, STRUCTURE, RoughFilter
-from homepager.settings.profile import Profile
+from homepager.settings.language import Language
+from homepager.settings.profile import Profile, with_languages
 
 # Raised whenever the file's layout or the meaning of a feature changes.
-VERSION = 2
+VERSION = 3
 
 _MAGIC = b"homepager model\n"
 _MOST_BYTES = 200 * 2**20
@@ -64,8 +66,13 @@ class Model(msgspec.Struct, frozen=True, dict=True, rename=STORED_NAMES):
         return self.point.estimate
 
     @cached_property
+    def encoded(self) -> tuple[int, bytes]:
+        """Its format and bytes. Those of an older format are kept as read, for the fingerprint."""
+        return VERSION, msgspec.msgpack.encode(self, order="deterministic")
+
+    @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(_encode(self)).hexdigest()[:16]
+        return hashlib.sha256(self.encoded[1]).hexdigest()[:16]
 
 
 def operating_point(held_out: HeldOut, rough: RoughFilter, target: Target) -> OperatingPoint:
@@ -94,12 +101,13 @@ def adapt(
     model: Model,
     *,
     profile: Profile | None = None,
+    languages: Sequence[Language] = (),
     filter: str | None = None,
     precision: float | None = None,
     recall: float | None = None,
 ) -> Model:
     """The same classifiers with other keywords, another rough filter or another target."""
-    profile = profile or model.profile
+    profile = with_languages(profile or model.profile, (*model.profile.own_languages, *languages))
     rough = model.rough if filter is None else parse_filter(filter, model.learned_filter)
     target = Target(precision or model.target.precision, recall or model.target.recall)
     if (profile, rough, target) == (model.profile, model.rough, model.target):
@@ -111,7 +119,7 @@ def adapt(
             f"'{profile.name}' has others: train a model with it, or give --filter none or PGM:N."
         )
     point = operating_point(model.held_out, rough, target)
-    if model.before_retraining or (profile != model.trained_profile and rough != NO_FILTER):
+    if model.before_retraining or (_has_other_keywords(profile, model) and rough != NO_FILTER):
         point = replace(point, estimate=None)
     adapted = replace(model, profile=profile, rough=rough, target=target, point=point)
     try:
@@ -122,12 +130,14 @@ def adapt(
     return adapted
 
 
-def shipped_bytes() -> bytes:
-    return (Path(__file__).parent / "shipped.model").read_bytes()
+def _has_other_keywords(profile: Profile, model: Model) -> bool:
+    """A further language changes little for the pages that the estimate came from."""
+    return profile.lists != with_languages(model.trained_profile, profile.own_languages).lists
 
 
 def dump_model(model: Model) -> bytes:
-    return _MAGIC + VERSION.to_bytes(2, "big") + zlib.compress(_encode(model), 1)
+    version, encoded = model.encoded
+    return _MAGIC + version.to_bytes(2, "big") + zlib.compress(encoded, 1)
 
 
 def load_model(data: bytes, name: str) -> Model:
@@ -135,27 +145,25 @@ def load_model(data: bytes, name: str) -> Model:
         raise HomepagerError(f"{name} is not a model file: make one with `homepager train`.")
     header, packed = data[len(_MAGIC) : len(_MAGIC) + 2], data[len(_MAGIC) + 2 :]
     version = int.from_bytes(header, "big")
-    if packed and version != VERSION:
+    if packed and not OLDEST_VERSION <= version <= VERSION:
         cure = "upgrade homepager" if version > VERSION else "train it again"
         raise HomepagerError(f"{name} has model format {version}, not {VERSION}: {cure}.")
-    if model := _decode(packed):
+    if model := _decode(packed, version):
         return model
     raise HomepagerError(f"{name} is cut short or damaged: copy or train it again.")
 
 
 # A program that opens a collection again and again finds its model ready.
-@lru_cache(maxsize=1)
-def _decode(packed: bytes) -> Model | None:
+@lru_cache(maxsize=2)
+def _decode(packed: bytes, version: int) -> Model | None:
     unpacker = zlib.decompressobj()
     try:
-        model = msgspec.msgpack.decode(unpacker.decompress(packed, _MOST_BYTES), type=Model)
-    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError):
+        encoded = unpacker.decompress(packed, _MOST_BYTES)
+        model = msgspec.msgpack.decode(upgraded(encoded, version), type=Model)
+    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, LookupError, TypeError):
         return None
+    vars(model)["encoded"] = version, encoded
     return model if unpacker.eof and _is_whole(model) else None
-
-
-def _encode(model: Model) -> bytes:
-    return msgspec.msgpack.encode(model, order="deterministic")
 
 
 def _is_whole(model: Model) -> bool:

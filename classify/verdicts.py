@@ -12,6 +12,7 @@ from homepager.classify.model import Model
 from homepager.classify.second_pass import context_table, relations_in
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.classify.thresholds import Scores
+from homepager.classify.unknown_languages import possible_homepages
 from homepager.filtering.decision import Decider, Decision, Verdict
 from homepager.filtering.rough import RoughScores
 from homepager.filtering.site import Site
@@ -23,9 +24,13 @@ def classify_site(model: Model, site: Site, rough: RoughScores) -> list[Decision
         return []
     with closing(SiteView(site)) as view:
         scores, thresholds = score_site(model, view, rough.passed), model.point.thresholds
+        possible = possible_homepages(view, model.profile)
     survivors = scores.survivors(thresholds)
     kept, accepted = scores.kept(thresholds), scores.accepted(thresholds)
-    ranks = _ranks(model, rough, scores).tolist()
+    # What the model gives such a page is no probability, so it counts as even odds.
+    is_spared = possible & ~kept
+    ranks = np.where(is_spared, 0.5, _ranks(model, rough, scores)).tolist()
+    kept, survivors = kept | is_spared, survivors | is_spared
     decisions = []
     for n, (rough_score, rank) in enumerate(zip(rough.scores.tolist(), ranks, strict=True)):
         verdict: Verdict = "positive" if accepted[n] else "uncertain" if kept[n] else "negative"

@@ -29,7 +29,7 @@ _BATCH_PAGES = 16
 
 class Parser:
     def __init__(self, profile: Profile) -> None:
-        self._matcher = matcher_for(profile)
+        self._profile, self._matcher = profile, matcher_for(profile)
         self._helper: Processes | None = None
         self._pages = self._waiting = 0
         self._turn = asyncio.Semaphore(_BATCHES_AT_ONCE)
@@ -59,7 +59,7 @@ class Parser:
             async with self._turn:
                 self._batch = [] if batch is self._batch else self._batch
                 self._helper = self._helper or Processes(1, partial(os.nice, _NICENESS))
-                packed = msgspec.msgpack.encode((self._matcher.profile, batch))
+                packed = msgspec.msgpack.encode((self._profile, batch))
                 answer = await asyncio.wrap_future(self._helper.submit(_parse_all, packed))
             return msgspec.msgpack.decode(answer, type=list[Page | None])
         # RuntimeError also says that the process has died, or has been closed.

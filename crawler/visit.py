@@ -56,7 +56,7 @@ class Visit:
         self.claim, self._services = claim, services
         self.journal = Journal(claim, services.state, services.segments, services.model)
         self._plan = plan = services.planner.plan(claim.site)
-        self._frontier = Frontier(plan)
+        self._frontier = Frontier(plan, services.model.profile.languages)
         check_claim = partial(services.leases.check, claim)
         self._client = HostClient(
             plan, services.crawler, services.traffic, check_claim, self._may_fetch

@@ -14,7 +14,8 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from homepager.errors import BlockedError, PageLimitError
 from homepager.filtering.directives import NAMES, directives
 from homepager.filtering.fetch import BLOCKED
-from homepager.filtering.language.text import decode_page, language_of, one_line
+from homepager.filtering.language.identification import language_of
+from homepager.filtering.language.text import decode_page, one_line
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.nesting import check_nesting
 from homepager.filtering.notices import SHORT_TEXT, is_block, refresh_target, script_targets
@@ -126,7 +127,7 @@ def parse_page(
     return Page(
         url=url,
         title=title,
-        language=language_of(f"{title}\n{main_text[:3000]}", declared),
+        language=language_of(f"{title}\n{main_text[:3000]}", declared, site_of(url)),
         lines=lines,
         line_bits=tuple(bits[:-1]),
         other_bits=bits[-1],

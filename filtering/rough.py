@@ -10,6 +10,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.names.reader import likeliest_name
 from homepager.filtering.page import Page
 from homepager.filtering.pgm import Bits, parse_pgms, propagate
 from homepager.filtering.site import Site
@@ -19,17 +21,10 @@ from homepager.settings.profile import Profile
 # A learned filter weighs each list once for each place where its keywords can stand.
 PLACES = ("own text", "short line", "title", "page group", "anywhere")
 # Keywords alone reject little on an academic site, where every page has some.
-_IN_PATH = {
-    "user's top": r"/(?:~|(?:users?|homes?|u)/)([^/]+)/?(?:(?:index|home|\1)[^/]*)?$",
-    "deep below a user": r"/(?:~|(?:users?|homes?|u)/)[^/]+/[^/]+/",
-    "people": r"(?:people|person|member|staff|facult|author|team|prof|student|researcher|teacher)"
-    r"[^/]*[/?].",
-    "index file": r"(?:index|home|top|main|/en|/ja|/jp|/english)[^/]*$",
-    "number": r"^[^?]*\d\d",
-    "news": r"news|blog|post(?!doc|grad)|event|\btags?\b|categor|seminar|talk",
-    "works": r"publication|project|paper|software|\bdocs?\b|research\b",
-    "teaching": r"course|class|teach(?!er)",
-}
+_IN_PATH = (
+    *("user's top", "deep below a user", "people", "index file", "number"),
+    *("news", "works", "teaching"),
+)
 STRUCTURE = (
     *("site top", "directory entry", "query", "depth", "in-links", "pages in directory"),
     *("own text", "mail link", "many mail links", "picture"),
@@ -38,11 +33,11 @@ STRUCTURE = (
 )
 
 _SHORT_LINE = 30
-_PATH_PATTERNS = tuple(map(re.compile, _IN_PATH.values()))
-_LIKE_A_NAME = re.compile(
-    r"(?:^|[|:·–—-] )(?:[A-Z][^\W\d]*(?:[.-] ?| |\b)){2,4}(?:$|[|:·–—(,'’-])"
-    r"|(?:^|[| ])[\u3400-\u9fff]{1,3}\s[\u3041-\u9fff]{1,3}(?:$|[\s(（|])"
-)
+_USER = r"/(?:~|(?:users?|homes?|u)/)"
+_USER_TOP = re.compile(rf"{_USER}([^/]+)/?(?:(?:index|home|\1)[^/]*)?$")
+_BELOW_A_USER = re.compile(rf"{_USER}[^/]+/[^/]+/")
+_INDEX_FILE = re.compile(r"(?:index|home|top|main)[^/]*$")
+_NUMBER = re.compile(r"^[^?]*\d\d")
 
 
 class RoughFilter(msgspec.Struct, frozen=True):
@@ -101,7 +96,8 @@ def evidence(
     places = np.stack([text, short, title, group, anywhere], axis=1)
     bits = places[:, :, None] >> np.arange(len(profile.lists), dtype=np.uint32) & 1
     is_entry = graph.entry[graph.directory] == np.arange(graph.size)
-    clues = np.array([_clues(page, site_wide) for page in site.pages], dtype=np.float32)
+    pages = zip(site.pages, site.lexicons, strict=True)
+    clues = np.array([_clues(*each, site_wide) for each in pages], dtype=np.float32)
     columns = [
         bits.reshape(graph.size, len(PLACES) * len(profile.lists)),
         is_entry & (graph.directory == 0),
@@ -133,18 +129,33 @@ def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
     return text, short, page.other_bits
 
 
-def _clues(page: Page, site_wide: frozenset[str]) -> list[float]:
+def _clues(page: Page, lexicon: Lexicon, site_wide: frozenset[str]) -> list[float]:
     """The columns of STRUCTURE that need no graph."""
     heading = next((text for _, text in page.headings if text not in site_wide), "")
     own = set(page.lines).difference(page.menu_lines) - site_wide
     target = target_of(page.url).lower()
+    _, news, works, teaching, _ = (lexicon.table("paths").bits(target) >> n & 1 for n in range(5))
     return [
         math.log10(1 + sum(map(len, own))),
         page.mail_links in (1, 2),
         page.mail_links > 2,
         page.images > 0,
-        bool(_LIKE_A_NAME.search(page.title[:100])),
-        bool(_LIKE_A_NAME.search(heading[:100])),
+        likeliest_name(page.title[:100], lexicon) is not None,
+        likeliest_name(heading[:100], lexicon) is not None,
         len(heading) > 35,
-        *(bool(pattern.search(target)) for pattern in _PATH_PATTERNS),
+        bool(_USER_TOP.search(target)),
+        bool(_BELOW_A_USER.search(target)),
+        is_among_people(target, lexicon),
+        bool(_INDEX_FILE.search(target))
+        or target.rpartition("/")[2] in lexicon.plain("paths.language"),
+        bool(_NUMBER.search(target)),
+        news,
+        works,
+        teaching,
     ]
+
+
+def is_among_people(target: str, lexicon: Lexicon) -> bool:
+    """Whether a path and query lead into a folder of people, or to a script that shows one."""
+    above = target.partition("?")[0] if "?" in target else target.rstrip("/").rpartition("/")[0]
+    return bool(lexicon.matcher("paths.people").bits(above))

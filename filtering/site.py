@@ -10,10 +10,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from homepager.filtering.graph import SiteGraph, build_graph
+from homepager.filtering.language.identification import reads_as_chinese
+from homepager.filtering.language.lexicon import Lexicon, lexicon_for
 from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
 from homepager.filtering.urls import key_of, site_of
 from homepager.settings import limits
+from homepager.settings.language import Language
+
+_FIRST_LINES = 40
 
 
 class PageNumbers(dict[str, int]):
@@ -38,6 +43,25 @@ class Site:
     # For each page, the other URLs that were seen to lead to it.
     aliases: tuple[tuple[str, ...], ...]
     number_of: PageNumbers
+    # Those that its pages are read by. With none, the built-in ones.
+    languages: tuple[Language, ...] = ()
+
+    @cached_property
+    def lexicons(self) -> list[Lexicon]:
+        """The words by which each page is read. An English one may give a name in Han letters."""
+        languages = Counter(page.language for page in self.pages)
+        by_site = languages["zh"] > languages["ja"] if languages["zh"] + languages["ja"] else None
+        japanese, chinese = (lexicon_for(self.languages, flag) for flag in (False, True))
+
+        def is_chinese(page: Page) -> bool:
+            if page.language in ("zh", "ja"):
+                return page.language == "zh"
+            if by_site is not None:
+                return by_site
+            top = " ".join((page.title, *page.lines[:_FIRST_LINES]))
+            return not top.isascii() and reads_as_chinese(top, self.name, chinese)
+
+        return [chinese if is_chinese(page) else japanese for page in self.pages]
 
     @cached_property
     def graph(self) -> SiteGraph:
@@ -60,7 +84,12 @@ class Site:
         return Counter(chain.from_iterable(page.links for page in self.pages))
 
 
-def build_site(name: str, pages: Iterable[Page], redirects: Mapping[str, str] = {}) -> Site:
+def build_site(
+    name: str,
+    pages: Iterable[Page],
+    redirects: Mapping[str, str] = {},
+    languages: tuple[Language, ...] = (),
+) -> Site:
     """`redirects` maps URLs of this site to where they were sent."""
     seen: dict[Any, Any] = {}
     spellings: dict[str, list[Page]] = {}
@@ -88,14 +117,15 @@ def build_site(name: str, pages: Iterable[Page], redirects: Mapping[str, str] = 
         keys,
         tuple(tuple(sorted(urls)) for urls in others),
         PageNumbers(name, by_key),
+        languages,
     )
 
 
-def build_sites(pages: Iterable[Page]) -> list[Site]:
+def build_sites(pages: Iterable[Page], languages: tuple[Language, ...] = ()) -> list[Site]:
     by_site: dict[str, list[Page]] = {}
     for page in pages:
         by_site.setdefault(site_of(page.url), []).append(page)
-    return [build_site(name, by_site[name]) for name in sorted(by_site)]
+    return [build_site(name, by_site[name], {}, languages) for name in sorted(by_site)]
 
 
 def _sharing(page: Page, seen: dict[Any, Any]) -> Page:

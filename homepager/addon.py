@@ -37,7 +37,18 @@ log = logging.getLogger(__name__)
 # A Scrapy signal, sent with `row` and `spider` for each homepage that is new, changed or moved.
 homepage_found = object()
 
-_OPTIONS = ("redis", "store", "warc", "lease", "model", "profile", "filter", "precision", "recall")
+_OPTIONS = (
+    "redis",
+    "store",
+    "warc",
+    "lease",
+    "model",
+    "profile",
+    "language",
+    "filter",
+    "precision",
+    "recall",
+)
 _FUNNEL = ("pages", "candidates", "classified", "positive", "uncertain", "failed", "skipped")
 # Past decompression, and before a meta refresh is followed or a request retried.
 _MIDDLEWARE_ORDER = 585

@@ -12,6 +12,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from homepager.classify.model import Model
+from homepager.classify.unknown_languages import unknown_language_of
 from homepager.classify.verdicts import classify_site
 from homepager.collection.fetches.doubt import revise_all
 from homepager.collection.fetches.freshness import Known, note_segments
@@ -119,6 +120,7 @@ def _classify(
         list(page_rows(site, known, decisions, final, entries, people)),
         sum(page.needs_script for page in site.pages),
         frozenset(outdated_judgments(site, snapshot, segments, matcher_for(model.profile))),
+        unknown_language_of(site, model.profile),
     )
 
 

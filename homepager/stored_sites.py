@@ -56,7 +56,8 @@ def assemble_site(
                 known[address] = msgspec.structs.replace(known[address], text_hash=page.version)
                 yield page
 
-    return build_site(name, pages(), {k.url: k.location for k in known.values() if k.location})
+    redirects = {k.url: k.location for k in known.values() if k.location}
+    return build_site(name, pages(), redirects, profile.languages)
 
 
 def load_site(workspace: Workspace, name: str) -> Site:

@@ -10,13 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import msgspec
+from sqlalchemy import Connection
 
+from homepager.classify.shipped import shipped_bytes, shipped_edition
 from homepager.collection.database import Database
 from homepager.collection.properties import read_model, read_property, write_model, write_property
-from homepager.collection.summary import count_stale
+from homepager.collection.summary import OWN_MODEL, count_stale, model_edition
 from homepager.crawler.state.contract import CrawlState
 from homepager.crawler.state.sqlite import STATE_FILE, SqliteState
 from homepager.errors import HomepagerError
+from homepager.settings.language import load_language
 from homepager.settings.options import Options
 from homepager.settings.profile import load_profile
 
@@ -28,8 +31,9 @@ if TYPE_CHECKING:
 class Workspace:
     def __init__(self, directory: Path, options: Options, *, create: bool = False) -> None:
         self.directory, self.options = directory.absolute(), options
-        # A wrong model file is refused before anything is created.
+        # A wrong model or language file is refused before anything is created.
         self._given_model = _load_model(options.model) if options.model else None
+        self._given_languages = [load_language(Path(path)) for path in options.language]
         self._model: Model | None = None
         self.database = Database(directory, options.store, create=create)
         if create:
@@ -70,9 +74,12 @@ class Workspace:
         from homepager.classify.model import adapt, dump_model, load_model
 
         options, base = self.options, self._given_model or self.model()
+        # A collection's own languages outlast a change of model.
+        languages = [*self.model().profile.own_languages, *self._given_languages]
         adapted = adapt(
             base,
             profile=load_profile(options.profile) if options.profile else None,
+            languages=languages,
             filter=options.filter,
             precision=options.precision,
             recall=options.recall,
@@ -86,6 +93,7 @@ class Workspace:
 
         with self.database.writing() as connection:
             if read_property(connection, "model") != model.fingerprint:
+                write_property(connection, "model_edition", _edition_of(model, connection))
                 write_model(connection, model.fingerprint, dump_model(model))
                 quality = {"target": model.target, "estimated": model.estimate}
                 write_property(connection, "estimate", msgspec.json.encode(quality).decode())
@@ -156,8 +164,20 @@ def check_redis(options: Options) -> None:
         connect(options.redis).close()
 
 
+def _edition_of(model: "Model", connection: Connection) -> str:
+    """Another target, language or retraining leaves a model's held-out scores as they were."""
+    from homepager.classify.model import VERSION, load_model
+
+    if model.held_out == _load_model("shipped").held_out:
+        return shipped_edition()
+    former = read_model(connection)
+    if former and model.held_out == load_model(former, "The collection's model").held_out:
+        return model_edition(connection) or ""
+    return OWN_MODEL if model.encoded[0] == VERSION else ""
+
+
 def _load_model(path: str) -> "Model":
-    from homepager.classify.model import load_model, shipped_bytes
+    from homepager.classify.model import load_model
 
     if path == "shipped":
         return load_model(shipped_bytes(), "The shipped model")

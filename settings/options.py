@@ -40,6 +40,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     max_sites: Count = 2_000
     model: str | None = None
     profile: str | None = None
+    # Paths of language files.
+    language: tuple[str, ...] = ()
     filter: str | None = None
     precision: Share | None = None
     recall: Share | None = None
@@ -67,7 +69,7 @@ def load_options(directory: Path, scrapy: Sequence[str] | None = None, **flags: 
     variables = {
         n: value for n in NAMES - {"scrapy"} if (value := os.environ.get(f"HOMEPAGER_{n.upper()}"))
     }
-    given = {name: value for name, value in flags.items() if value is not None}
+    given = {name: value for name, value in flags.items() if value not in (None, [], ())}
     config = directory / "homepager.toml"
     sources = {str(config): _read_config(config), "HOMEPAGER_*": variables, "the options": given}
     merged: dict[str, Any] = {}
@@ -75,12 +77,21 @@ def load_options(directory: Path, scrapy: Sequence[str] | None = None, **flags: 
         if unknown := sorted(values.keys() - NAMES):
             raise HomepagerError(f"There is no option '{unknown[0]}', named in {origin}.")
         merged |= {k: os.fspath(v) if isinstance(v, Path) else v for k, v in values.items()}
+        merged["language"] = _paths(merged.get("language", ()))
         try:
             options = _convert(merged)
         except msgspec.ValidationError as error:
             raise HomepagerError(f"Bad value in {origin}: {_plain(error)}.") from None
     typed = dict(map(_scrapy_setting, scrapy or ()))
     return msgspec.structs.replace(options, scrapy=options.scrapy | typed)
+
+
+def _paths(given: Any) -> Any:
+    """A variable lists several as PATH does."""
+    listed = given.split(os.pathsep) if isinstance(given, str) else given
+    if not isinstance(listed, list | tuple):
+        return listed
+    return [os.fspath(each) if isinstance(each, Path) else each for each in listed if each]
 
 
 def _scrapy_setting(text: str) -> tuple[str, str]:
@@ -110,10 +121,15 @@ def _read_config(path: Path) -> dict[str, Any]:
     if not path.is_file():
         return {}
     values = {name.replace("-", "_"): value for name, value in read_toml(path).items()}
-    for name in PATH_OPTIONS:
-        if isinstance(value := values.get(name), str) and (path.parent / value).is_file():
-            values[name] = path.parent / value
+    values |= {name: _beside(path, values[name]) for name in PATH_OPTIONS if name in values}
+    if isinstance(files := _paths(values.get("language")), list):
+        values["language"] = [_beside(path, file) for file in files]
     return values
+
+
+def _beside(config: Path, value: Any) -> Any:
+    is_there = isinstance(value, str) and (config.parent / value).is_file()
+    return config.parent / value if is_there else value
 
 
 def _plain(error: msgspec.ValidationError) -> str:

@@ -1,7 +1,7 @@
 """Cross-validation: what becomes of each labelled page when its host is new to the model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from homepager.classify.thresholds import Scores, Thresholds
 from homepager.classify.training.folds import require_hosts, split
 from homepager.classify.training.sample import Sample
 from homepager.classify.training.trainer import Recipe, fit_model
+from homepager.classify.unknown_languages import possible_homepages
 from homepager.classify.verdicts import score_site
 from homepager.errors import HomepagerError
 from homepager.filtering.rough import rough_scores
@@ -47,15 +48,26 @@ def cross_validate(
             _require_trainable(sample, ~fold)
         except HomepagerError as error:
             raise HomepagerError(f"With fold {number} held out: {error}") from None
+
+    def models() -> Iterator[tuple[Mask, Model]]:
+        for number, fold in enumerate(tested, start=1):
+            if started:
+                started(number, len(tested))
+            yield fold, fit_model(sample, recipe, ~fold)
+
+    return held_out_outcome(sample, models())
+
+
+def held_out_outcome(sample: Sample, models: Iterable[tuple[Mask, Model]]) -> Outcome:
+    """Of the folds' scored pages. Each fold comes with a model that has not seen it."""
     by_site: dict[int, Outcome] = {}
-    for number, fold in enumerate(tested, start=1):
-        if started:
-            started(number, len(tested))
-        model = fit_model(sample, recipe, ~fold)
+    tested = np.full(sample.size, False)
+    for fold, model in models:
+        tested |= fold
         for n in np.flatnonzero(fold[sample.starts[:-1]]).tolist():
             by_site[n] = _site_outcome(model, sample, n)
     sites = [by_site[n] for n in sorted(by_site)]
-    scored = sample.scored[np.logical_or.reduce(tested)]
+    scored = sample.scored[tested]
     columns = ([getattr(site, field.name) for site in sites] for field in fields(Outcome))
     return Outcome(*(np.concatenate(column)[scored] for column in columns))
 
@@ -108,7 +120,8 @@ def _site_outcome(model: Model, sample: Sample, number: int) -> Outcome:
     view = sample.views[number]
     rough = rough_scores(view.site, model.rough, model.profile)
     scores = score_site(model, view, rough.passed)
-    return _outcome(rough.scores.astype(np.float64), scores, model.point.thresholds)
+    outcome = _outcome(rough.scores.astype(np.float64), scores, model.point.thresholds)
+    return replace(outcome, kept=outcome.kept | possible_homepages(view, model.profile))
 
 
 def _outcome(rough: Floats, scores: Scores, thresholds: Thresholds) -> Outcome:

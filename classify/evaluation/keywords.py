@@ -19,8 +19,9 @@ from homepager.classify.stage import Floats
 from homepager.classify.target_support import require_both_classes
 from homepager.classify.training.sample import Sample
 from homepager.classify.training.vocabulary import LEAST_HOSTS
+from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.text import fold
-from homepager.filtering.language.words import PERSON, has_japanese, thesis_words
+from homepager.filtering.language.words import PERSON, is_unspaced, thesis_words
 from homepager.filtering.matcher import Matcher, matcher_for
 
 PAGES_PER_HOST = 5
@@ -72,7 +73,8 @@ def examine_keywords(sample: Sample, most_proposed: int) -> KeywordReport:
         each.name: _test(sample, [fold(" ".join(k.split())) for k in each.keywords], hits)
         for each in sample.profile.lists
     }
-    phrases = [set(_phrases(lines)) for lines in texts]
+    lexicons = (each.site.lexicons[n] for each in sample.sites for n in sorted(each.labels))
+    phrases = [set(_phrases(*each)) for each in zip(texts, lexicons, strict=True)]
     seen = set[str]().union(*(row for row, yes in zip(phrases, positive, strict=True) if yes))
     proposed = _propose(_test(sample, sorted(seen), phrases), matcher, most_proposed)
     return KeywordReport(int(positive.sum()), int((~positive).sum()), lists, proposed)
@@ -82,14 +84,15 @@ def _own_text(view: SiteView, number: int) -> list[str]:
     return [" ".join(view.titles[number][0].split()), *view.own_lines(number)]
 
 
-def _phrases(lines: list[str]) -> Iterable[str]:
+def _phrases(lines: list[str], lexicon: Lexicon) -> Iterable[str]:
     """Words and pairs of words, spelled as a profile would have them."""
     for line in lines[:_LINES_READ]:
         folded = fold(line)
-        found = [word for word in thesis_words(line) if word != PERSON and "0" not in word]
+        every = thesis_words(line, lexicon.is_chinese)
+        found = [word for word in every if word != PERSON and "0" not in word]
         yield from (word for word in found if len(word) > 1 and word not in _GRAMMAR)
         for first, second in pairwise(found):
-            pair = first + second if has_japanese(first) else f"{first} {second}"
+            pair = first + second if is_unspaced(first) else f"{first} {second}"
             if pair in folded and first not in _GRAMMAR and second not in _GRAMMAR:
                 yield pair
 
@@ -134,7 +137,7 @@ def _propose(tested: list[KeywordTest], matcher: Matcher, most: int) -> list[Key
     strong = [each for each in tested if each.hosts >= LEAST_HOSTS and each.p < level]
     proposed: list[KeywordTest] = []
     for each in sorted(strong, key=lambda each: each.p):
-        parts = each.keyword if has_japanese(each.keyword) else each.keyword.split()
+        parts = each.keyword if is_unspaced(each.keyword) else each.keyword.split()
         known = any(matcher.hits([each.keyword])) or any(e.keyword in parts for e in proposed)
         if not known and len(proposed) < most:
             proposed.append(each)

@@ -3,25 +3,16 @@
 Counts are given in steps, so that a linear model can bend them.
 """
 
-import re
 from itertools import combinations
 from urllib.parse import unquote
 
 from homepager.classify.features.cues import cue_names
 from homepager.classify.features.site_view import SiteView
-from homepager.filtering.language.names import is_sure_name, title_parts, unaccented
-
-_PEOPLE_FOLDER = re.compile(
-    r"/[\w-]*(?:people|person|member|staff|faculty|author|team|profile|student|researcher|teacher)"
-    r"[\w-]*/[^/]|/[\w-]*(?:profile|faculty|person)[\w.-]*\?",
-    re.I,
-)
-_PRONOUNS = {
-    "first person": frozenset({"i", "my", "me", "私"}),
-    "third person": frozenset({"he", "she", "his", "her"}),
-    "plural person": frozenset({"we", "our", "us"}),
-    "second person": frozenset({"you", "your"}),
-}
+from homepager.filtering.language.names.reader import is_sure_name, title_parts
+from homepager.filtering.language.text import unaccented
+from homepager.filtering.rough import is_among_people
+from homepager.filtering.urls import target_of
+from homepager.settings.language import TABLES
 
 
 def shape(view: SiteView, number: int) -> list[str]:
@@ -74,7 +65,11 @@ def crosses(view: SiteView, number: int) -> list[str]:
 def text_shape(view: SiteView, number: int) -> list[str]:
     body = view.body(number)
     terms = [f"own words: {_step(len(body.words) // 10)}0"]
-    for person, pronouns in _PRONOUNS.items():
+    # Words this short mean other things in other languages.
+    codes = ("en", view.site.pages[number].language)
+    languages = [each for each in view.site.lexicons[number].languages if each.code in codes]
+    for person in TABLES["pronouns"]:
+        pronouns = {word for each in languages for word in each.words(f"pronouns.{person}")}
         terms += _at_least(person, sum(map(pronouns.__contains__, body.words)), (1, 2, 4, 8))
     if found := view.names[number]:
         text = "\n".join(body.lines).lower()
@@ -86,12 +81,12 @@ def text_shape(view: SiteView, number: int) -> list[str]:
 
 def _standing(view: SiteView, number: int) -> list[str]:
     """The few facts that decide most: whose page it is, and whether it is their first."""
-    found, above = view.names[number], view.above[number]
+    found, above, lexicon = view.names[number], view.above[number], view.site.lexicons[number]
     facts = {
-        "in a folder of people": _PEOPLE_FOLDER.search(view.site.pages[number].url, 8),
+        "in a folder of people": is_among_people(target_of(view.site.pages[number].url), lexicon),
         "among pages of people": view.kin["people in the folder"][number] > 2
         and view.kin["fifths of the folder that are people"][number] > 1,
-        "linked by a name": any(map(is_sure_name, view.anchors_in[number])),
+        "linked by a name": any(is_sure_name(text, lexicon) for text in view.anchors_in[number]),
         "names many people": view.people(number) > 3,
         "shown in a frame": number in view.framed,
         "no name": not found,
@@ -99,7 +94,9 @@ def _standing(view: SiteView, number: int) -> list[str]:
     }
     if found:
         place, name = found
-        rest = [part for part in title_parts(view.titles[number][0]) if not is_sure_name(part)]
+        rest = [
+            part for part in title_parts(view.titles[number][0]) if not is_sure_name(part, lexicon)
+        ]
         facts |= {
             "a name" if name.sure else "perhaps a name": True,
             f"name in the {place}": name.sure,

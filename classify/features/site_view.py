@@ -10,12 +10,13 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from homepager.classify.features.cues import cues_by_line
 from homepager.classify.features.groups import members, numbered, without_menus
 from homepager.classify.features.places import Place, place_of, shared_folder, without_language
 from homepager.classify.features.sets import Group
 from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph, tally
-from homepager.filtering.language.names import Name, first_name_in, is_sure_name, title_parts
+from homepager.filtering.language.marks import language_marks
+from homepager.filtering.language.names.name import Name
+from homepager.filtering.language.names.reader import first_name_in, is_sure_name, title_parts
 from homepager.filtering.language.words import words
 from homepager.filtering.page import Page
 from homepager.filtering.rough import site_wide_lines
@@ -61,6 +62,7 @@ class SiteView:
         self.people = lru_cache(maxsize=PAGES_AT_ONCE)(self._people)
         self.once = lru_cache(maxsize=10 * PAGES_AT_ONCE)(self._terms)
         self._lines_of = lru_cache(maxsize=64)(lambda n: frozenset(site.pages[n].lines))
+        self._marks = language_marks(site.languages)
         self._groups: dict[tuple[Group, bool], Pairs] = {}
 
     def close(self) -> None:
@@ -86,6 +88,11 @@ class SiteView:
     def site_wide_links(self) -> frozenset[str]:
         least = min(max(4, 0.6 * len(self.site.pages)), 500)
         return frozenset(url for url, count in self.site.link_counts.items() if count >= least)
+
+    @cached_property
+    def site_wide_mail_links(self) -> int:
+        """Those of a footer, which every page has."""
+        return min(page.mail_links for page in self.site.pages) if self.site_wide else 0
 
     @cached_property
     def titles(self) -> list[tuple[str, str]]:
@@ -116,14 +123,16 @@ class SiteView:
         paths = [path_of(page.url) for page in self.site.pages]
         root = shared_folder(paths)
         return [
-            place_of(paths[n], root, is_entry=entries[n] == n, has_query="?" in page.url)
+            place_of(
+                paths[n], root, self._marks, is_entry=entries[n] == n, has_query="?" in page.url
+            )
             for n, page in enumerate(self.site.pages)
         ]
 
     @cached_property
     def twins(self) -> Indices:
         """A page and its translations have one number."""
-        return numbered(map(without_language, self.site.keys))
+        return numbered(without_language(key, self._marks) for key in self.site.keys)
 
     @cached_property
     def above(self) -> list[int]:
@@ -158,7 +167,10 @@ class SiteView:
     @cached_property
     def names(self) -> list[tuple[str, Name] | None]:
         """The person whom each page seems to be about, and where the name stands."""
-        return [first_name_in(self._name_places(n)) for n in range(len(self.site.pages))]
+        return [
+            first_name_in(self._name_places(n), self.site.keys[n].lower(), lexicon)
+            for n, lexicon in enumerate(self.site.lexicons)
+        ]
 
     @cached_property
     def namesakes(self) -> Indices:
@@ -210,6 +222,10 @@ class SiteView:
         tallies["pages in directory"] = np.bincount(graph.directory)[graph.directory]
         return {name: counts.tolist() for name, counts in tallies.items()}
 
+    def words(self, number: int, text: str) -> list[str]:
+        """Of a text on that page."""
+        return words(text, self.site.lexicons[number].is_chinese)
+
     def shown(self, number: int) -> list[Page]:
         """The page, and what a frameset shows in its place."""
         return [self.site.pages[n] for n in (number, *self._frames(number))]
@@ -254,12 +270,14 @@ class SiteView:
 
     def _people(self, number: int) -> int:
         """How many of the first lines are a person's name."""
-        return sum(map(is_sure_name, set(self.own_lines(number)[:100])))
+        lexicon = self.site.lexicons[number]
+        return sum(is_sure_name(line, lexicon) for line in set(self.own_lines(number)[:100]))
 
     def _cues(self, number: int) -> Cues:
         page = self.site.pages[number]
         lines = "\n".join(self.own_lines(number))[:_CUE_CHARACTERS].split("\n")
-        title, *bits = cues_by_line([" ".join(self.titles[number][0].split()), *lines])
+        matcher = self.site.lexicons[number].table("cues")
+        title, *bits = matcher.line_bits([" ".join(self.titles[number][0].split()), *lines])
         anchors = set(page.anchors)
         lead = labels = seen = 0
         by_line = list(zip(lines, bits, strict=True))
@@ -273,7 +291,7 @@ class SiteView:
 
     def _body(self, number: int) -> Body:
         lines = self.own_lines(number)
-        return Body(lines, words("\n".join(lines)[:_BODY_CHARACTERS]))
+        return Body(lines, self.words(number, "\n".join(lines)[:_BODY_CHARACTERS]))
 
 
 def _menu_of(page: Page) -> set[str]:

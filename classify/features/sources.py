@@ -10,7 +10,7 @@ from homepager.classify.features.opening import opening
 from homepager.classify.features.sets import Source
 from homepager.classify.features.shapes import crosses, cues, shape, text_shape
 from homepager.classify.features.site_view import SiteView
-from homepager.filtering.language.words import has_japanese, thesis_words, words
+from homepager.filtering.language.words import is_unspaced, thesis_words
 
 _LEAD_WORDS = 60
 _MOST_LINKS = 300
@@ -32,17 +32,20 @@ _LINK_KIND = re.compile("|".join(f"({pattern})" for pattern in _LINK_KINDS.value
 
 def _plain_text(view: SiteView, number: int) -> Iterable[str]:
     page = view.site.pages[number]
-    return thesis_words("\n".join((page.title, *page.lines)))
+    return thesis_words("\n".join((page.title, *page.lines)), view.site.lexicons[number].is_chinese)
 
 
 def _tagged_text(view: SiteView, number: int) -> Iterable[str]:
     page = view.site.pages[number]
-    return thesis_words("\n".join(filter(_is_short, {page.title, *page.lines, *page.alts})))
+    return thesis_words(
+        "\n".join(filter(_is_short, {page.title, *page.lines, *page.alts})),
+        view.site.lexicons[number].is_chinese,
+    )
 
 
 def _is_short(segment: str) -> bool:
     """At most 16 bytes without spaces in a two-byte encoding, or at most 4 English words."""
-    if has_japanese(segment):
+    if is_unspaced(segment):
         return sum(1 if c.isascii() else 2 for c in segment[:40] if c != " ") <= 16
     return segment.count(" ") < 4
 
@@ -63,30 +66,30 @@ def _labels(view: SiteView, number: int) -> Iterable[str]:
     """Words of short lines, such as field names, even if each page of a template has them."""
     page = view.site.pages[number]
     lines = set(page.lines[:400]).difference(page.anchors, page.menu_lines)
-    return words("\n".join([line for line in lines if len(line) < 25]))
+    return view.words(number, "\n".join([line for line in lines if len(line) < 25]))
 
 
 def _title(view: SiteView, number: int) -> Iterable[str]:
     own, repeated = view.titles[number]
-    found = words(own)
-    return [*found, *_pairs(found), *(f"site: {word}" for word in words(repeated))]
+    found = view.words(number, own)
+    return [*found, *_pairs(found), *(f"site: {word}" for word in view.words(number, repeated))]
 
 
 def _headings(view: SiteView, number: int) -> Iterable[str]:
     headings = view.headings[number]
-    first = words(headings[0]) if headings else []
-    return [*words("\n".join(headings)), *(f"first: {word}" for word in first)]
+    first = view.words(number, headings[0]) if headings else []
+    return [*view.words(number, "\n".join(headings)), *(f"first: {word}" for word in first)]
 
 
 def _anchors_in(view: SiteView, number: int) -> Iterable[str]:
-    return words("\n".join(view.anchors_in[number]))
+    return view.words(number, "\n".join(view.anchors_in[number]))
 
 
 def _anchors_out(view: SiteView, number: int) -> Iterable[str]:
     page, site_wide = view.site.pages[number], view.site_wide_links
     links = zip(page.links[:_MOST_LINKS], page.anchors, strict=False)
-    return words(
-        "\n".join([text for url, text in links if len(text) < 40 and url not in site_wide])
+    return view.words(
+        number, "\n".join([text for url, text in links if len(text) < 40 and url not in site_wide])
     )
 
 
@@ -106,11 +109,11 @@ def _link_kind(url: str) -> str | None:
 def _path(view: SiteView, number: int) -> Iterable[str]:
     key = view.site.keys[number]
     *folders, last = unquote(key.partition("/")[2]).split("/")
-    parent = words(folders[-1]) if folders else []
+    parent = view.words(number, folders[-1]) if folders else []
     return [
-        *words(" ".join(folders)),
+        *view.words(number, " ".join(folders)),
         *(f"folder: {word}" for word in parent),
-        *(f"end: {word}" for word in words(last)),
+        *(f"end: {word}" for word in view.words(number, last)),
     ]
 
 

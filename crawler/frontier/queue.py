@@ -10,9 +10,11 @@ from homepager.crawler.frontier.order import link_promise, page_promise
 from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway, link_costs
 from homepager.crawler.plan import VisitPlan
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP, TRAP, Fetch
+from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.page import Page
 from homepager.filtering.urls import WEB_SCHEMES, address_of, key_of, site_of
 from homepager.settings import limits
+from homepager.settings.language import Language
 
 _FIRST = -100.0
 _NOT_A_PAGE = re.compile(
@@ -34,8 +36,8 @@ class QueuedLink(NamedTuple):
 
 
 class Frontier:
-    def __init__(self, plan: VisitPlan) -> None:
-        self._plan = plan
+    def __init__(self, plan: VisitPlan, languages: tuple[Language, ...] = ()) -> None:
+        self._plan, self._languages = plan, languages
         self._is_focused = plan.options.order == "focused"
         self._numbers = count()
         self._meter = TrapMeter()
@@ -103,9 +105,10 @@ class Frontier:
         return self._follow(page, link, is_novel) if page else []
 
     def add_listed(self, urls: Iterable[str]) -> None:
+        lexicon = lexicon_for(self._languages, False)
         for url in urls:
             if self.covers(url) and not _NOT_A_PAGE.match(url):
-                rank = -link_promise(url, "") if self._is_focused else 0
+                rank = -link_promise(url, "", lexicon) if self._is_focused else 0
                 self._offer(QueuedLink(FREE, rank, next(self._numbers), url))
 
     def would_loop(self, url: str, location: str) -> bool:
@@ -129,9 +132,10 @@ class Frontier:
         anchors = {u: a for u, a in zip(page.links, page.anchors, strict=True) if u in fresh}
         anchors |= {url: "" for url in page.related_links if url in fresh and url not in anchors}
         own = [url for url in anchors if self.covers(url) and not _NOT_A_PAGE.match(url)]
-        promise = page_promise(page) if own and self._is_focused else 0
+        lexicon = lexicon_for(self._languages, page.language == "zh")
+        promise = page_promise(page, lexicon) if own and self._is_focused else 0
         for url, cost in zip(own, link_costs(own, page.url, source.cost, is_novel), strict=True):
-            rank = -promise - link_promise(url, anchors[url]) if self._is_focused else 0
+            rank = -promise - link_promise(url, anchors[url], lexicon) if self._is_focused else 0
             if url in page.frames or url == page.refresh:
                 rank = min(rank, source.rank) if self._is_focused else 0
             self._offer(QueuedLink(cost, rank, next(self._numbers), url))

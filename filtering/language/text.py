@@ -6,15 +6,17 @@ import unicodedata
 from turbohtml.detect import Detection, detect
 from w3lib.encoding import html_to_unicode
 
-JAPANESE = re.compile(r"[\u3041-\u30ff\u3400-\u9fff々]")
+# Ranges of letters, for use inside the brackets of a pattern.
+HAN = r"々\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
+KANA = r"\u3041-\u3096\u30a1-\u30faー"
+HANGUL = r"\uac00-\ud7a3"
 
 # ○ and × alone fit several encodings. EUC-JP is left out, as it would then win over Korean too.
 _FILE_DETECTION = Detection(language="Japanese", excluded=frozenset({"EUC-JP"}))
-_KANA = re.compile(r"[\u3041-\u30fa]")
 _LAYOUT_SPACE = re.compile(r" (?<=[\u3041-\u9fff々] )(?=[\u3041-\u9fff々])")
 _CONTROLS_AND_SPACE = re.compile(r"[\x00-\x20\x7f-\xa0\u202a-\u202e\u2066-\u2069]+")
-_ONLY_LETTERS = bytes(code if bytes([code]).islower() else ord(" ") for code in range(256))
-_COMMON_ENGLISH = [b" %s " % word for word in b"the of and to for is at my with about".split()]
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def decode_page(body: bytes, content_type: str = "", url: str | None = None) -> tuple[str, str]:
@@ -39,17 +41,14 @@ def one_line(text: str) -> str:
     return _CONTROLS_AND_SPACE.sub(" ", text).strip()
 
 
-def language_of(text: str, declared: str) -> str:
-    """`ja`, `en`, else the page's own declaration, else `und`."""
-    sample = text[:3000]
-    if not sample.isascii():
-        japanese = len(JAPANESE.findall(sample))
-        is_chinese = (japanese > 150 or declared == "zh") and not _KANA.search(sample)
-        if japanese > 0.08 * len(sample):
-            return "zh" if is_chinese else "ja"
-    words = f" {sample[:1500]} ".lower().encode("ascii", "replace").translate(_ONLY_LETTERS)
-    if sum(map(words.__contains__, _COMMON_ENGLISH)) >= 3:
-        return "en"
-    if declared not in ("", "ja") and declared.isalpha() and len(declared) <= 3:
-        return declared
-    return "en" if words.strip() else "und"
+def unaccented(text: str) -> str:
+    """In lower case too."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower()))
+    return unicodedata.normalize("NFC", bare)
+
+
+def plain_words(text: str) -> list[str]:
+    """Lower case, without accents or punctuation."""
+    return _LETTERS.findall(unaccented(text).replace("'", "").replace("’", ""))

@@ -1,4 +1,4 @@
-"""Text to words. Japanese runs go to fugashi, and everything else is split at word boundaries."""
+"""Text to words. Japanese goes to fugashi and Chinese to jieba, each loaded when first needed."""
 
 import re
 import threading
@@ -9,11 +9,11 @@ from homepager.filtering.language.text import fold
 
 PERSON = "<person>"
 
-_JAPANESE_LETTERS = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
+_UNSPACED_LETTERS = "\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff々"
 # fugashi crashes on very long input and stops at a NUL, so it only sees bounded runs of letters.
-_PIECE = re.compile(rf"([{_JAPANESE_LETTERS}]{{1,200}})|([^\W_{_JAPANESE_LETTERS}]{{1,30}})")
+_PIECE = re.compile(rf"([{_UNSPACED_LETTERS}]{{1,200}})|([^\W_{_UNSPACED_LETTERS}]{{1,30}})")
 _WORD = re.compile(r"[^\W_]{1,30}")
-_JAPANESE = re.compile(f"[{_JAPANESE_LETTERS}]")
+_UNSPACED = re.compile(f"[{_UNSPACED_LETTERS}]")
 _ASCII_WORDS = str.maketrans(
     {chr(code): "0" if chr(code).isdigit() else " " for code in range(128)}
     | {letter: letter for letter in "abcdefghijklmnopqrstuvwxyz"}
@@ -22,34 +22,49 @@ _of_thread = threading.local()
 _DIGIT = re.compile(r"\d")
 
 
-def words(text: str) -> list[str]:
+def words(text: str, is_chinese: bool = False) -> list[str]:
     """Every word in order, with each digit as 0 and each Japanese personal name as PERSON."""
-    return _split(text, nouns_only=False)
+    return _split(text, is_chinese, nouns_only=False)
 
 
-def thesis_words(text: str) -> list[str]:
+def thesis_words(text: str, is_chinese: bool = False) -> list[str]:
     """As `words`, but of Japanese only unknown words and the nouns that are not names."""
-    return _split(text, nouns_only=True)
+    return _split(text, is_chinese, nouns_only=True)
 
 
-def _split(text: str, *, nouns_only: bool) -> list[str]:
+def _split(text: str, is_chinese: bool, *, nouns_only: bool) -> list[str]:
     text = fold(text)
     if text.isascii():
         return text.translate(_ASCII_WORDS).split()
     text = _DIGIT.sub("0", text)
-    if not _JAPANESE.search(text):
+    if not _UNSPACED.search(text):
         return _WORD.findall(text)
     found: list[str] = []
-    for japanese, other in _PIECE.findall(text):
+    for run, other in _PIECE.findall(text):
         if other:
             found.append(other)
         else:
-            found += _analyse(japanese)[nouns_only]
+            found += _cut(run) if is_chinese else _analyse(run)[nouns_only]
     return found
 
 
-def has_japanese(text: str) -> bool:
-    return not text.isascii() and bool(_JAPANESE.search(text))
+def is_unspaced(text: str) -> bool:
+    """Whether it has Han letters or kana."""
+    return not text.isascii() and bool(_UNSPACED.search(text))
+
+
+def chinese_tags(run: str) -> list[tuple[str, str]]:
+    """Each word with its part of speech. `nr` is a personal name."""
+    import rjieba
+
+    return list(rjieba.tag(run))
+
+
+@lru_cache(maxsize=2**15)
+def _cut(run: str) -> tuple[str, ...]:
+    import rjieba
+
+    return tuple(rjieba.cut(run))
 
 
 @lru_cache(maxsize=2**15)

@@ -49,7 +49,12 @@ class Design(msgspec.Struct, kw_only=True):
 
 
 def freeze(
-    population: Sequence[AnyRow], model: Model, target: Target, seed: int, number: int
+    population: Sequence[AnyRow],
+    model: Model,
+    estimated: Estimate | None,
+    target: Target,
+    seed: int,
+    number: int,
 ) -> tuple[Design, Iterator[dict[str, Any]]]:
     """The design, and the rows of `audit_pages`."""
     ranks = np.array([rank for _, _, rank in population])
@@ -70,7 +75,7 @@ def freeze(
         seed=seed,
         frozen_at=timestamp(time.time()),
         model=model.fingerprint,
-        estimated=model.estimate,
+        estimated=estimated,
         target=target,
         pages=len(population),
         sides=sides,

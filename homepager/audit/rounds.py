@@ -19,6 +19,7 @@ from homepager.collection.judgments import audits
 from homepager.collection.judgments.audits import latest_audit
 from homepager.collection.judgments.certificates import Certificate, Look, Stratum, read_certificate
 from homepager.collection.statements import AnyRow
+from homepager.collection.summary import unknown_languages
 from homepager.errors import HomepagerError
 
 
@@ -30,7 +31,8 @@ def begin(connection: Connection, model: Model, target: Target, seed: int | None
     earlier = latest_audit(connection)
     number = earlier.number + 1 if earlier else 1
     seed = secrets.randbits(32) if seed is None else seed
-    design, rows = freeze(population, model, target, seed, number)
+    estimated = None if unknown_languages(connection) else model.estimate
+    design, rows = freeze(population, model, estimated, target, seed, number)
     audits.open_audit(connection, number, msgspec.to_builtins(design), rows)
     return advance(connection)
 

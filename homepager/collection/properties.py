@@ -9,7 +9,9 @@ from homepager.collection.statements import upsert
 
 # `edition` is raised whenever the pages, or the model's verdicts on them, change.
 # `signalled` is the feed's cursor up to which the add-on has sent its signal.
-Property = Literal["id", "model", "estimate", "warc", "edition", "seeds_edition", "signalled"]
+Property = Literal[
+    "id", "model", "estimate", "warc", "edition", "seeds_edition", "signalled", "model_edition"
+]
 
 _VALUE = select(meta.c.value).where(meta.c.name == bindparam("name"))
 

@@ -87,6 +87,8 @@ sites = Table(
     # [outcome, reason, count, example URL] for each kind of fetch that gave no page.
     Column("problems", Json),
     Column("finished_at", Double),
+    # The language of most of its pages, if the model has no words for it.
+    Column("unknown_language", Text),
 )
 
 # One row for each address: see filtering/urls.py.

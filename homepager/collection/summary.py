@@ -33,6 +33,8 @@ class SiteCounts(msgspec.Struct, frozen=True, gc=False):
     # Homepages that gave a bad answer, and are exported until a later day confirms it.
     in_doubt: int
     cut_short: str | None
+    # The language of most of its pages, if the model has no words for it.
+    unknown_language: str | None
     problems: list[Problem]
 
 
@@ -44,16 +46,20 @@ class Summary(msgspec.Struct, frozen=True):
     # Sites with pages that the model has yet to classify.
     stale_sites: int
     target: dict[str, float] | None
+    # For the sites in known languages. None if there are only others.
     estimated: dict[str, float] | None
     sites: list[SiteCounts]
+    # The language of each site that is mostly in an unknown one.
+    unknown_languages: dict[str, str]
 
 
 COUNTED = SiteCounts.__struct_fields__[3:12]
+OWN_MODEL = "own"
 STATES = ("waiting", "crawling", "done", "dead")
 
 # What `counts_from` takes.
 SITE_COLUMNS = ", ".join(
-    ["name, state, in_progress", *COUNTED, "cut_short, CAST(problems AS TEXT)"]
+    ["name, state, in_progress", *COUNTED, "cut_short, unknown_language, CAST(problems AS TEXT)"]
 )
 
 _MODEL = "SELECT value FROM meta WHERE name = 'model'"
@@ -71,15 +77,30 @@ def read_summary(reader: Reader, most_sites: int | None = None) -> Summary:
     estimate = value_of(reader, "SELECT value FROM meta WHERE name = 'estimate'")
     quality: dict[str, Any] = json.loads(estimate or "{}")
     first = "state = 'dead' DESC, in_progress > 0 DESC, positive DESC, "
+    unknown = unknown_languages(reader)
+    known = "SELECT count(*) FROM sites WHERE pages > 0 AND unknown_language IS NULL"
     return Summary(
         states,
         totals,
         value_of(reader, _MODEL),
         count_stale(reader),
         quality.get("target"),
-        quality.get("estimated"),
+        quality.get("estimated") if not unknown or value_of(reader, known) else None,
         _sites(reader, f"ORDER BY {'' if most_sites is None else first}name", most_sites),
+        unknown,
     )
+
+
+def unknown_languages(reader: Reader) -> dict[str, str]:
+    chosen = "FROM sites WHERE unknown_language IS NOT NULL ORDER BY pages DESC, name"
+    return dict(map(tuple, reader.exec_driver_sql(f"SELECT name, unknown_language {chosen}")))
+
+
+def model_edition(reader: Reader) -> str | None:
+    """Of the shipped model that the collection's comes from, or OWN_MODEL. None if it has none."""
+    if value_of(reader, _MODEL) is None:
+        return None
+    return value_of(reader, "SELECT value FROM meta WHERE name = 'model_edition'") or ""
 
 
 def count_stale(reader: Reader) -> int:

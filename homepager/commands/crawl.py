@@ -87,6 +87,7 @@ def crawl(
     concurrency: Concurrency = None,
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
+    language: flags.LanguageFiles = None,
     redis: Redis = None,
     store: flags.Store = None,
     warc: flags.Warc = None,

@@ -28,6 +28,10 @@ ModelPath = Annotated[
 ProfileName = Annotated[
     str | None, Option("--profile", metavar="NAME|PATH", help="The keyword lists to use.")
 ]
+LanguageFiles = Annotated[
+    list[str] | None,
+    Option("--language", metavar="FILE", help="A further language's words. May be repeated."),
+]
 Filter = Annotated[
     str | None,
     Option("--filter", metavar="SPEC", help="The rough filter: learned, thesis, none or PGM:N."),

@@ -41,6 +41,7 @@ def ingest(
     cluster: Cluster = None,
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
+    language: flags.LanguageFiles = None,
     store: flags.Store = None,
     warc: flags.Warc = None,
 ) -> None:
@@ -61,6 +62,7 @@ def reclassify(
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
+    language: flags.LanguageFiles = None,
     filter: flags.Filter = None,
     precision: flags.Precision = None,
     recall: flags.Recall = None,

@@ -53,6 +53,7 @@ def train(
     store: flags.Store = None,
     positive: Positive = None,
     profile: flags.ProfileName = None,
+    language: flags.LanguageFiles = None,
     features: Features = "extended",
     cascade: Cascade = "auto",
     tuning: Tuning = "offset",
@@ -67,11 +68,17 @@ def train(
     from homepager.classify.training.trainer import recipe_from, train_model
     from homepager.inputs.corpus import load_sites
     from homepager.settings.options import load_options
-    from homepager.settings.profile import DEFAULT_PROFILE, load_profile
+    from homepager.settings.profile import load_profile
     from homepager.stored_sites import judged_sites
 
     options = load_options(
-        directory, store=store, profile=profile, filter=filter, precision=precision, recall=recall
+        directory,
+        store=store,
+        profile=profile,
+        language=language,
+        filter=filter,
+        precision=precision,
+        recall=recall,
     )
     _require_writable(out)
     if not corpora:
@@ -87,7 +94,7 @@ def train(
         _save(_retrained(directory, options), out)
         return
     recipe = recipe_from(options, features, cascade, tuning)
-    lists = load_profile(options.profile or DEFAULT_PROFILE)
+    lists = load_profile(options.profile, options.language)
     sites = load_sites(corpora, lists, _words(positive) or None, None, _words(*always_train or []))
     if judged := judged_sites(directory, options, lists):
         log.info(f"Adding {sum(len(labels) for _, labels in judged):,} judgments from {directory}.")
@@ -108,6 +115,7 @@ def evaluate(
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     positive: Positive = None,
     profile: flags.ProfileName = None,
+    language: flags.LanguageFiles = None,
     features: Features = "extended",
     cascade: Cascade = "auto",
     tuning: Tuning = "offset",
@@ -135,13 +143,18 @@ def evaluate(
     from homepager.classify.training.trainer import recipe_from
     from homepager.inputs.corpus import load_sites
     from homepager.settings.options import load_options
-    from homepager.settings.profile import DEFAULT_PROFILE, load_profile
+    from homepager.settings.profile import load_profile
 
     options = load_options(
-        directory, profile=profile, filter=filter, precision=precision, recall=recall
+        directory,
+        profile=profile,
+        language=language,
+        filter=filter,
+        precision=precision,
+        recall=recall,
     )
     recipe = recipe_from(options, features, cascade, tuning)
-    lists = load_profile(options.profile or DEFAULT_PROFILE)
+    lists = load_profile(options.profile, options.language)
     column, count = _folds(folds)
     if report:
         _require_writable(report)
@@ -181,6 +194,7 @@ def keywords(
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     positive: Positive = None,
     profile: flags.ProfileName = None,
+    language: flags.LanguageFiles = None,
     propose: Annotated[int, Option(min=0, metavar="N", help="The most keywords to propose.")] = 30,
     as_json: flags.Json = False,
 ) -> None:
@@ -189,9 +203,10 @@ def keywords(
     from homepager.classify.training.sample import Sample
     from homepager.inputs.corpus import load_sites
     from homepager.settings.options import load_options
-    from homepager.settings.profile import DEFAULT_PROFILE, load_profile
+    from homepager.settings.profile import load_profile
 
-    lists = load_profile(load_options(directory, profile=profile).profile or DEFAULT_PROFILE)
+    options = load_options(directory, profile=profile, language=language)
+    lists = load_profile(options.profile, options.language)
     found = examine_keywords(
         Sample(load_sites(corpora, lists, _words(positive) or None), lists), propose
     )

@@ -2,26 +2,40 @@
 
 import shlex
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from homepager.classify.shipped import shipped_edition
 from homepager.collection import DIRECTORY
 from homepager.collection.judgments.certificates import SCOPE, quality_of
 from homepager.collection.plain_sql import Reader
-from homepager.collection.summary import SiteCounts, Summary, read_summary, troubled_sites
+from homepager.collection.summary import (
+    OWN_MODEL,
+    SiteCounts,
+    Summary,
+    model_edition,
+    read_summary,
+    troubled_sites,
+)
 from homepager.console.output import counted, log, precision_and_recall, table
 
 if TYPE_CHECKING:
     from homepager.collection.database import Database
 
 _MOST_LISTED = 20
+_MOST_NAMED = 5
+_NEWER_MODEL = (
+    "A newer model is installed. This collection keeps its own until you run "
+    "`homepager reclassify --model shipped`."
+)
 
 
 def status_data(reader: Reader) -> dict[str, Any]:
     data: dict[str, Any] = msgspec.to_builtins(read_summary(reader))
-    return data | {"audit": quality_of(reader)}
+    return data | {"audit": quality_of(reader), "newer_model": _has_newer_model(reader)}
 
 
 def status_text(reader: Reader, *, everything: bool) -> str:
@@ -30,8 +44,10 @@ def status_text(reader: Reader, *, everything: bool) -> str:
     parts = [
         _sites(summary),
         _funnel(summary),
+        unknown_language_notice(summary),
         _problems(troubled_sites(reader, most), most),
         "\n".join(_quality(summary, quality_of(reader))),
+        _NEWER_MODEL if _has_newer_model(reader) else "",
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -41,6 +57,8 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
         summary = read_summary(connection, 0)
     totals = summary.totals
     log.info(f"Finished in {seconds:,.1f} s. {_funnel(summary)}")
+    if notice := unknown_language_notice(summary):
+        log.warning(notice)
     place = "" if directory == Path(DIRECTORY) else f" -d {shlex.quote(str(directory))}"
     if database.is_shared:
         place = " --store URL"
@@ -53,6 +71,22 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
     ]
     if rows := [(f"  homepager {name}{place}", does) for need, name, does in steps if need]:
         log.info(f"Next:\n{table(rows)}")
+
+
+def unknown_language_notice(summary: Summary) -> str:
+    if not (unknown := summary.unknown_languages):
+        return ""
+    named = [f"{site} ({code})" for site, code in islice(unknown.items(), _MOST_NAMED)]
+    more = f" and {len(unknown) - _MOST_NAMED:,} more" if len(unknown) > _MOST_NAMED else ""
+    return (
+        f"Mostly in an unknown language: {', '.join(named)}{more}. Pages there that look like a "
+        "person's are uncertain, and others may be missed. "
+        "`reclassify --language FILE` adds a language."
+    )
+
+
+def _has_newer_model(reader: Reader) -> bool:
+    return model_edition(reader) not in (None, OWN_MODEL, shipped_edition())
 
 
 def _sites(summary: Summary) -> str:
@@ -79,6 +113,7 @@ def _note(site: SiteCounts) -> str:
         site.in_doubt and f"{site.in_doubt:,} in doubt",
         site.cut_short and f"cut short: {site.cut_short}",
         site.needs_script and f"{site.needs_script:,} need JavaScript",
+        site.unknown_language and f"unknown language: {site.unknown_language}",
     ]
     return "; ".join(note for note in notes if note)
 
@@ -115,6 +150,8 @@ def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
             "Estimated from other sites, once the uncertain pages are judged: "
             f"{precision_and_recall(estimated)}."
         )
+    if summary.unknown_languages:
+        yield "There is no estimate for sites in an unknown language."
     if audit is None:
         yield "Nothing is certified yet: `homepager audit` does that."
         return

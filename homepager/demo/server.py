@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from homepager.collection.database import Database
 from homepager.collection.exports.rows import read_rows
 from homepager.console.output import log, show, table
 from homepager.crawler.frontier.scope import Seed
-from homepager.demo import english, japanese
+from homepager.demo import chinese, english, german, japanese
 from homepager.errors import HomepagerError
 from homepager.settings.options import Options
 from homepager.worker.runs import crawl_seeds
@@ -27,10 +28,16 @@ def run_demo(directory: Path, *, keep_serving: bool) -> None:
     remembered = directory / _PORTS_FILE
     if (directory / FILE_NAME).exists() and not remembered.exists():
         raise HomepagerError(f"{directory} holds a real collection: give the demo another -d DIR.")
-    ports = map(int, remembered.read_text().split()) if remembered.exists() else (0, 0)
+    ports = map(int, remembered.read_text().split()) if remembered.exists() else ()
     with ExitStack() as stack, stop_on_signals() as stop:
-        campus = english.pages() | english.doubtful_pages(), japanese.pages()
-        sites = zip(campus, ports, strict=True)
+        campus = (
+            english.pages() | english.doubtful_pages(),
+            japanese.pages(),
+            chinese.pages(),
+            german.pages(),
+        )
+        # Port 0 is any free one.
+        sites = zip(campus, chain(ports, repeat(0)), strict=False)
         try:
             bound = [stack.enter_context(_serving(pages, port)) for pages, port in sites]
         except OSError:
@@ -38,7 +45,7 @@ def run_demo(directory: Path, *, keep_serving: bool) -> None:
         directory.mkdir(parents=True, exist_ok=True)
         remembered.write_text(" ".join(map(str, bound)))
         seeds = [Seed(f"http://127.0.0.1:{port}/", options={"delay": 0}) for port in bound]
-        log.info(f"Crawling an invented campus at {' and '.join(seed.url for seed in seeds)}")
+        log.info(f"Crawling an invented campus at {', '.join(seed.url for seed in seeds)}")
         # A proxy could not reach the campus.
         os.environ["no_proxy"] = "*"
         crawl_seeds(directory, Options(site={"delay": 0}), seeds, stop)

@@ -17,6 +17,8 @@ from homepager.filtering.site import Site, build_sites
 from homepager.inputs.labels import Label, by_key, read_labels
 from homepager.settings.profile import Profile
 
+GROUP = "group"
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -39,7 +41,7 @@ def load_corpus(folder: Path, profile: Profile, positive: Collection[str] | None
                     pages.append(capture.parse(matcher))
                 except PageLimitError:
                     continue
-    return Corpus(folder.resolve().name, build_sites(pages), labels)
+    return Corpus(folder.resolve().name, build_sites(pages, profile.languages), labels)
 
 
 def load_sites(
@@ -76,10 +78,13 @@ def labelled_sites(
 ) -> list[LabelledSite]:
     """`column` names the units that folds keep whole. A host goes where most of its pages do.
 
+    By default that is the column `group`, if every row has one.
     `always_train` holds names of corpora or hosts, or values of any column of labels.csv.
     """
     if column and not all(column.lower() in label.columns for label in corpus.labels):
         raise HomepagerError(f"labels.csv of {corpus.name} has no column '{column}' in every row.")
+    if not column and all(label.columns.get(GROUP) for label in corpus.labels):
+        column = GROUP
     names = set(map(fold, always_train))
     sites = []
     for site, labels in zip(corpus.sites, page_labels(corpus), strict=True):

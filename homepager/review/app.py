@@ -20,6 +20,7 @@ from homepager.collection.exports.rows import timestamp
 from homepager.collection.judgments.review_queue import unrevealed
 from homepager.collection.search import KINDS, Search, search_pages
 from homepager.collection.summary import read_summary
+from homepager.console.status import unknown_language_notice
 from homepager.errors import HomepagerError, OutageError
 from homepager.filtering.language.text import one_line
 from homepager.review.actions import Actions, Alike, Judge, Next, Tab, Undo
@@ -45,7 +46,9 @@ def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
     def judging(_: Request) -> Response:
         # Judgments may have come in while no server ran.
         background.request("count")
-        return view("judge", who=who)
+        with workspace.database.reading() as connection:
+            notice = unknown_language_notice(read_summary(connection, 0))
+        return view("judge", who=who, unknown_languages=notice)
 
     def card(request: Request) -> Response:
         return HTMLResponse(actions.card(_parameter(request, "page")))

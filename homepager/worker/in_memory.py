@@ -7,7 +7,8 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from homepager.classify.model import Model, load_model, shipped_bytes
+from homepager.classify.model import Model, load_model
+from homepager.classify.shipped import shipped_bytes
 from homepager.collection.database import Database
 from homepager.collection.exports.rows import Row, read_rows
 from homepager.collection.fetches.ingested import add_archive

@@ -6,7 +6,8 @@ from functools import cache
 
 from warcio import StatusAndHeaders, WARCWriter
 
-from homepager.classify.model import load_model, shipped_bytes
+from homepager.classify.model import load_model
+from homepager.classify.shipped import shipped_bytes
 from homepager.classify.thresholds import Target
 from homepager.classify.training.sample import LabelledSite, Sample
 from homepager.classify.training.trainer import Recipe, train_model

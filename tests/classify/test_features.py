@@ -1,6 +1,7 @@
 import math
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,7 +16,9 @@ from homepager.classify.features.sources import SOURCES
 from homepager.classify.second_pass import COLUMNS, context_table, relations_in
 from homepager.classify.training.vocabulary import mutual_information
 from homepager.errors import HomepagerError
-from homepager.filtering.language.names import is_sure_name
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.filtering.language.marks import language_marks
+from homepager.filtering.language.names.reader import is_sure_name
 from homepager.filtering.language.words import PERSON, _analyse, thesis_words, words
 from tests.classify.invented import html, number_of, site_of
 
@@ -108,14 +111,14 @@ def test_a_name_and_then_a_rank_look_the_same_in_both_languages(body):
 
 @pytest.mark.parametrize("text", ["Alice Quill", "Dr. Xq Zed", "Taro Yamada", "山田 太郎 教授"])
 def test_names(text):
-    assert is_sure_name(text)
+    assert is_sure_name(text, lexicon_for((), False))
 
 
 @pytest.mark.parametrize(
     "text", ["Machine Learning", "Alice", "山田研究室", "Contact Us", "研究内容"]
 )
 def test_not_names(text):
-    assert not is_sure_name(text)
+    assert not is_sure_name(text, lexicon_for((), False))
 
 
 @pytest.mark.parametrize(
@@ -136,7 +139,8 @@ def test_places(places):
     "twin", ["h/en/ann", "h/ann/index_j.html", "h/ann/jindex.html", "h/ann-e.html", "h/ann?lang=en"]
 )
 def test_a_translation_has_its_originals_address_but_for_the_language(twin):
-    assert without_language(twin) == without_language("h/ann") != without_language("h/anne")
+    bare = partial(without_language, marks=language_marks(()))
+    assert bare(twin) == bare("h/ann") != bare("h/anne")
 
 
 def test_a_better_entry_page_is_a_rival_of_its_component_and_not_of_its_translation():

@@ -87,7 +87,7 @@ def test_a_target_beyond_the_labels_is_refused():
 
 
 def test_other_lists_need_another_filter():
-    profile = Profile("other", (KeywordList("a", en=("soil",)),))
+    profile = Profile("other", (KeywordList("a", keywords=("soil",)),))
     with pytest.raises(HomepagerError, match="--filter none"):
         adapt(model(), profile=profile)
     assert adapt(model(), profile=profile, filter="none").profile == profile

@@ -124,7 +124,7 @@ def test_cross_validation_counts_what_the_filter_loses_as_misses():
 
 
 def test_keywords_are_tested_and_missing_ones_proposed():
-    profile = Profile("p", (KeywordList("a", en=("interests", "syllabus", "zebra")),))
+    profile = Profile("p", (KeywordList("a", keywords=("interests", "syllabus", "zebra")),))
     report = examine_keywords(Sample(sample().sites, profile), 100)
     findings = [each.finding for each in report.lists["a"]]
     assert findings == ["significant", "commoner in negatives", "never seen"]

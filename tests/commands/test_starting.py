@@ -27,7 +27,7 @@ def test_the_demo_works_twice_among_a_user_s_own_files(tmp_path):
     (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = settings\n")
     first = succeed("demo", cwd=tmp_path, own_process=True)
     assert "Elena Marchwood" in first.stdout
-    assert "霧島 千景" in first.stdout
+    assert all(name in first.stdout for name in ("霧島 千景", "顾星澜", "Jost Ellerbrake"))
     assert "homepager export -d homepages-demo" in first.stderr
     assert succeed("demo", cwd=tmp_path).stdout == first.stdout
 

@@ -138,7 +138,7 @@ def test_sites_in_progress_are_in_redis_and_workers_classify(project, web, redis
                 url.decode(), slow.routes[url.decode().removeprefix(slow.origin)], matcher
             )
             assert list(digits.decode()) == [
-                str(page.bits >> n & 1) for n in range(len(matcher.profile.lists))
+                str(page.bits >> n & 1) for n in range(len(load_profile().lists))
             ]
         assert client.hlen(key) == 2
         release.set()

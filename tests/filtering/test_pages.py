@@ -92,15 +92,18 @@ def test_any_bytes_give_a_page(body):
 def plain_bits(line):
     def occurs(keyword):
         word = fold(keyword)
-        before = "(?<![a-z0-9])" if word[0].isascii() else ""
-        after = "(?![a-z0-9])" if word[-1].isascii() and word[-1].isalnum() else ""
-        return re.search(before + re.escape(word.rstrip("*")) + after, fold(line))
+        spaced = r"[^\W_\u3000-\ud7ff]"
+        joining = spaced if re.match(spaced, word) else "[가-힣]" if word[0] >= "가" else "(?!)"
+        after = f"(?!{spaced})" if re.match(spaced, word[-1]) else ""
+        return re.search(f"(?<!{joining}){re.escape(word.strip('*'))}{after}", fold(line))
 
     return sum(any(map(occurs, each.keywords)) << n for n, each in enumerate(PROFILE.lists))
 
 
-words = st.sampled_from(KEYWORDS).map(lambda keyword: keyword.rstrip("*").title())
-lines = st.lists(words | st.sampled_from([" ", "s", "の", ", "]), max_size=6).map("".join)
+words = st.sampled_from(KEYWORDS).map(lambda keyword: keyword.strip("*").title())
+lines = st.lists(words | st.sampled_from([" ", "s", "ł", "가", "の", ", "]), max_size=6).map(
+    "".join
+)
 
 
 @given(st.lists(lines, max_size=4))

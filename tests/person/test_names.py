@@ -2,8 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homepager.records.names.finder import names_in
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.filtering.language.names.reader import names_in
 from homepager.records.person import Person, same_person
+
+LEXICON = lexicon_for((), False)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +31,7 @@ from homepager.records.person import Person, same_person
     ],
 )
 def test_names_are_cut_out_of_titles(text, names):
-    assert list(names_in(text)) == names
+    assert list(names_in(text, LEXICON)) == names
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,7 @@ def test_names_are_cut_out_of_titles(text, names):
     ],
 )
 def test_other_phrases_are_not_names(text):
-    assert names_in(text) == ()
+    assert names_in(text, LEXICON) == ()
 
 
 @pytest.mark.parametrize(

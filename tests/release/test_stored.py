@@ -89,3 +89,12 @@ def test_a_stopped_crawl_resumes(release, request, web, kind):
     assert small.paths == []
     assert large.paths
     assert not set(large.paths) & set(then["fetched"])
+
+
+def test_status_tells_of_a_newer_model_until_it_is_adopted(release):
+    place = ["-d", release.folder / "judged-sqlite"]
+    assert "reclassify --model shipped" in succeed("status", *place).stdout
+    succeed("reclassify", "--recall", 0.9, *place)
+    assert "reclassify --model shipped" in succeed("status", *place).stdout
+    succeed("reclassify", "--model", "shipped", *place)
+    assert "newer model" not in succeed("status", *place).stdout

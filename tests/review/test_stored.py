@@ -4,10 +4,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from homepager.filtering.matcher import Matcher
 from homepager.review.stored_page import render_stored
-from homepager.settings.profile import KeywordList, Profile
 
-WORDS = KeywordList("words", en=("lab", "publication*", "ph.d", "research area"), ja=("略歴",))
-MATCHER = Matcher(Profile("test", (WORDS,)))
+MATCHER = Matcher([("lab", "publication*", "ph.d", "research area", "略歴")])
 ACTIVE = [
     "<script>",
     "</script>",

@@ -55,6 +55,7 @@ class Classified:
     needs_script: int
     # Ids of the judgments whose page has changed greatly.
     outdated: frozenset[int]
+    unknown_language: str | None = None
 
 
 def page_rows(

@@ -260,6 +260,7 @@ def _funnel(classified: Classified) -> dict[str, Any]:
         "candidates": len(deciders) - deciders.count("filter"),
         "classified": deciders.count("model"),
         "needs_script": classified.needs_script,
+        "unknown_language": classified.unknown_language,
     }
 
 

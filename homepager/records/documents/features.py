@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 
 from homepager.filtering.site import Site
 from homepager.records.documents.links import Links
-from homepager.records.documents.sections import kind_of
 from homepager.records.documents.traits import Traits
 
 Row = tuple[str, ...]
@@ -73,7 +72,7 @@ FEATURES: dict[str, Callable[[Link], str]] = {
     "source": lambda link: "entry" if link.is_from_frame else link.source.role,
     "head": _head,
     "reciprocity": lambda link: "mutual" if link.reciprocal else "one-way",
-    "anchor": lambda link: kind_of(link.anchor),
+    "anchor": lambda link: link.source.kind_of(link.anchor),
     "anchor length": lambda link: str(bisect_left((0, 14, 25), len(link.anchor))),
     "menu": _menu,
     "file name": lambda link: link.target.file_kind,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from homepager.filtering.graph import MUCH_LINKED
+from homepager.filtering.language.names.reader import names_in
 from homepager.records.documents.features import Link
-from homepager.records.documents.sections import SECTIONS, kind_of
+from homepager.records.documents.sections import SECTIONS
 from homepager.records.documents.traits import Traits
-from homepager.records.names.finder import names_in
 from homepager.records.names.matching import same_name
 
 
@@ -31,7 +31,7 @@ def is_plainly_a_part(link: Link) -> bool:
 
 
 def _is_section(link: Link) -> bool:
-    return link.target.file_kind in SECTIONS or kind_of(link.anchor) in SECTIONS
+    return link.target.file_kind in SECTIONS or link.source.kind_of(link.anchor) in SECTIONS
 
 
 def _names_another(source: Traits, names: Sequence[str]) -> bool:
@@ -40,7 +40,7 @@ def _names_another(source: Traits, names: Sequence[str]) -> bool:
 
 def _is_translation(link: Link) -> bool:
     source, target = link.source, link.target
-    if kind_of(link.anchor) == "language" and target.file_kind not in SECTIONS:
+    if link.source.kind_of(link.anchor) == "language" and target.file_kind not in SECTIONS:
         return True
     return source.stem == target.stem and source.page.language != target.page.language
 
@@ -54,4 +54,6 @@ def _leads_to_another_person(link: Link) -> bool:
     """As the links of a member list do."""
     if _is_section(link):
         return False
-    return _names_another(link.source, names_in(link.anchor) or link.target.names)
+    return _names_another(
+        link.source, names_in(link.anchor, link.source.lexicon) or link.target.names
+    )

@@ -4,12 +4,12 @@ import re
 from functools import cached_property
 from urllib.parse import unquote
 
+from homepager.filtering.language.names.reader import names_in
 from homepager.filtering.site import Site
 from homepager.records.documents.sections import SECTIONS, kind_of
-from homepager.records.names.finder import names_in
 from homepager.records.person.translations import stem_of
 
-_WORD = re.compile(r"[a-z]{2,}|[\u3041-\u9fff]{2}")
+_WORD = re.compile(r"[a-z]{2,}|[\u3041-\u9fff\uac00-\ud7a3]{2}")
 _TITLE_BREAK = re.compile(r" [-–—] |[|:｜·]")
 _FIRST_LINES = 40
 
@@ -17,18 +17,22 @@ _FIRST_LINES = 40
 class Traits:
     def __init__(self, site: Site, number: int) -> None:
         self.site, self.number, self.page = site, number, site.pages[number]
+        self.lexicon = site.lexicons[number]
         self.is_entry = bool(site.graph.entry[site.graph.directory[number]] == number)
         self.title_words = frozenset(_WORD.findall(self.page.title.lower()))
         self.first_lines = frozenset(self.page.lines[:_FIRST_LINES])
         self.layout = frozenset(self.page.layout)
         self.frames = {site.number_of[url] for url in self.page.frames}
         # Equal for a page and its translation.
-        self.stem = stem_of(self.page.url)
+        self.stem = stem_of(self.page.url, site)
         *folders, file = site.keys[number].partition("?")[0].split("/")
-        self.file_kind = kind_of(unquote(file).rsplit(".", 1)[0]) if folders else "home"
+        self.file_kind = self.kind_of(unquote(file).rsplit(".", 1)[0]) if folders else "home"
         # A translated index page is named by its directory, as the original is.
-        if self.file_kind == "home" and folders[1:] and kind_of(folders[-1]) in SECTIONS:
-            self.file_kind = kind_of(folders[-1])
+        if self.file_kind == "home" and folders[1:] and self.kind_of(folders[-1]) in SECTIONS:
+            self.file_kind = self.kind_of(folders[-1])
+
+    def kind_of(self, text: str) -> str:
+        return kind_of(text, self.lexicon)
 
     @cached_property
     def role(self) -> str:
@@ -45,11 +49,11 @@ class Traits:
     @cached_property
     def heading_kind(self) -> str:
         unsaid = ("name", "other", "empty", "long", "home")
-        return next((kind for kind in map(kind_of, self.labels) if kind not in unsaid), "none")
+        return next((kind for kind in map(self.kind_of, self.labels) if kind not in unsaid), "none")
 
     @cached_property
     def names(self) -> list[str]:
-        return [name for label in self.labels for name in names_in(label)]
+        return [name for label in self.labels for name in names_in(label, self.lexicon)]
 
     @cached_property
     def name_words(self) -> frozenset[str]:

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from homepager.filtering.language.text import JAPANESE, fold
-from homepager.records.names.finder import plain_words
-from homepager.records.names.vocabulary import PARTICLES
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.filtering.language.names.name import Script, script_of
+from homepager.filtering.language.text import fold, plain_words
 from homepager.records.person.record import Person
 
 # Old and new forms of the kanji that names most often vary in.
@@ -16,12 +16,13 @@ _PLAIN_KANJI = str.maketrans(
 _KANJI = re.compile(r"[\u3400-\u9fff]")
 # Satō is also written Sato, Satou and Satoh.
 _LONG_VOWEL = re.compile(r"(?<=o)(?:[ou]|h(?![aeiouy]))|(?<=u)u")
+_SCRIPTS: tuple[Script, ...] = ("han", "hangul", "other", "latin")
 
 
 def same_person(a: Person, b: Person) -> bool | None:
     """Whether their names agree; None if they have none in the same script."""
-    for script in (True, False):
-        ours, theirs = _name_in(a, japanese=script), _name_in(b, japanese=script)
+    for script in _SCRIPTS:
+        ours, theirs = _name_in(a, script), _name_in(b, script)
         # Kanji tell apart people whose names sound alike, so they are asked first.
         if ours and theirs and bool(_KANJI.search(ours)) == bool(_KANJI.search(theirs)):
             return same_name(ours, theirs)
@@ -40,18 +41,14 @@ def same_name(a: str, b: str) -> bool:
     return _abbreviates(ours, theirs) or _abbreviates(theirs, ours)
 
 
-def is_japanese(name: str) -> bool:
-    return not name.isascii() and bool(JAPANESE.search(name))
-
-
-def _name_in(person: Person, *, japanese: bool) -> str | None:
+def _name_in(person: Person, script: Script) -> str | None:
     names = (person.name_ja, person.name_latin, person.name)
-    return next((name for name in names if name and is_japanese(name) == japanese), None)
+    return next((name for name in names if name and script_of(name) == script), None)
 
 
 @lru_cache(maxsize=2**12)
 def _parts(name: str) -> tuple[str, ...]:
-    if is_japanese(name):
+    if script_of(name) in ("han", "hangul"):
         return (re.sub(r"[\s・]", "", fold(name)).translate(_PLAIN_KANJI),)
     return tuple(_LONG_VOWEL.sub("", word) for word in plain_words(name))
 
@@ -71,7 +68,8 @@ def _abbreviates(short: tuple[str, ...], long: tuple[str, ...]) -> bool:
             left.remove(part)
         else:
             unmatched.append(part)
-    if all(len(part) == 1 or part in PARTICLES for part in short if part not in unmatched):
+    particles = lexicon_for((), False).plain("names.particles")
+    if all(len(part) == 1 or part in particles for part in short if part not in unmatched):
         return False
     for part in unmatched:
         fits = [o for o in left if o[0] == part[0] and 1 in (len(o), len(part))]

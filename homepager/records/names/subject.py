@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote
 
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.names.name import script_of
+from homepager.filtering.language.text import plain_words
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
-from homepager.records.names.finder import plain_words
-from homepager.records.names.matching import is_japanese, same_name
+from homepager.records.names.matching import same_name
 from homepager.records.names.mentions import Mention, find_mentions
-from homepager.records.names.vocabulary import PARTICLES
 from homepager.records.person.markup import Markup
 from homepager.records.person.record import Found
 from homepager.records.person.translations import stem_of
@@ -28,28 +29,34 @@ class _Candidate:
     rank: float
 
 
-def find_names(site: Site, page: Page, opening: list[str], markup: Markup) -> list[Found]:
+def find_names(site: Site, entry: int, opening: list[str], markup: Markup) -> list[Found]:
     """The leading form first, then the form in the other script if the page gives one."""
+    page, lexicon = site.pages[entry], site.lexicons[entry]
     people: list[list[Mention]] = []
-    for mention in find_mentions(page, opening, markup):
+    for mention in find_mentions(page, opening, markup, lexicon):
         known = next((group for group in people if same_name(group[0].name, mention.name)), None)
         if known is None:
             people.append([mention])
         else:
             known.append(mention)
     text = "\n".join(page.lines[:_LINES_READ])
-    candidates = sorted((_weigh(site, page, text, each) for each in people), key=lambda c: -c.rank)
+    candidates = sorted(
+        (_weigh(site, page, lexicon, text, each) for each in people), key=lambda c: -c.rank
+    )
     best = next((each for each in candidates if each.support >= _ENOUGH), None)
     if best is None:
         return []
     chosen = [best.found]
     lines = [page.title, *opening]
     for other in candidates:
-        if is_japanese(other.found.value) != is_japanese(best.found.value) and (
+        if script_of(other.found.value) != script_of(best.found.value) and (
             other.rank >= _ENOUGH or _side_by_side(best.found.value, other.found.value, lines)
         ):
             chosen.append(other.found)
             break
+    if page.language in ("zh", "ko"):
+        # No other field would hold the name in the page's own script.
+        return sorted(chosen, key=lambda found: script_of(found.value) == "latin")
     # What the reader sees leads. The title only breaks a tie.
     shown = "".join([*opening, page.title]).lower().replace(" ", "")
     return sorted(
@@ -57,21 +64,26 @@ def find_names(site: Site, page: Page, opening: list[str], markup: Markup) -> li
     )
 
 
-def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candidate:
+def _weigh(
+    site: Site, page: Page, lexicon: Lexicon, text: str, mentions: list[Mention]
+) -> _Candidate:
     """Each kind of place counts once, and the URL counts as one more."""
     strongest: dict[str, float] = {}
     for mention in mentions:
         strongest[mention.source] = max(mention.weight, strongest.get(mention.source, 0))
-    spelled = min(mentions, key=lambda m: (m.name.islower() or m.name.isupper(), " " not in m.name))
+    spelled = min(mentions, key=_spelling_preference)
     name = spelled.name
-    words = [word for word in plain_words(name) if len(word) > 2 and word not in PARTICLES]
+    particles = lexicon.plain("names.particles")
+    words = [word for word in plain_words(name) if len(word) > 2 and word not in particles]
     support = sum(strongest.values())
-    path = stem_of(page.url)
+    path = stem_of(page.url, site)
     address = "".join(plain_words(unquote(page.url.split("/", 3)[3]))) if path else site.name
     support += min(2, sum(word[:6] in address for word in words))
     if text.count(name.split()[-1]) > 2 or text.count(name.split()[0]) > 2:
         support += 0.5
-    if not any(is_japanese(mention.name) or mention.name.islower() for mention in mentions):
+    if not any(
+        script_of(mention.name) != "latin" or mention.name.islower() for mention in mentions
+    ):
         # A word that the page also writes in lower case is a common noun, or else a user name.
         support -= 1.5 * sum(f" {word} " in text and word not in address for word in words)
     penalty = 0.0
@@ -83,6 +95,12 @@ def _weigh(site: Site, page: Page, text: str, mentions: list[Mention]) -> _Candi
         if name in top_title or _is_in_template(site, page, name):
             penalty = 2
     return _Candidate(Found(name, spelled.source), support, support - penalty)
+
+
+def _spelling_preference(mention: Mention) -> tuple[bool, bool, bool]:
+    """A title is often made from the URL, and loses accents and particles that the heading has."""
+    name = mention.name
+    return name.islower() or name.isupper(), " " not in name, mention.source != "heading"
 
 
 def _is_in_template(site: Site, page: Page, name: str) -> bool:

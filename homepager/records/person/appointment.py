@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.names.name import script_of
+from homepager.filtering.language.ranks import Rank, ranks_in
+from homepager.filtering.language.text import fold
 from homepager.filtering.site import Site
-from homepager.records.names.vocabulary import ENGLISH_POSITION, JAPANESE_POSITION
 from homepager.records.person.institutions import institution_in
 from homepager.records.person.record import Found
 
@@ -13,29 +17,13 @@ _LINES_AFTER_NAME = 10
 _MENTIONS_FOLLOWED = 3
 _SHORT_LINE = 100
 _LONGEST_STATEMENT = 300
+_SHORT_UNSPACED_LINE = 60
 
-_POSITION_HINT = re.compile(
-    r"prof|lect|research|scientist|fellow|instr|doc|stud|cand|investig|reader"
-)
-# The British rank is not in ENGLISH_POSITION, because Reader is also a surname.
-_POSITION = re.compile(rf"\b(?:{ENGLISH_POSITION}|(?-i:Reader)(?=,| in | at |$))\b(?!['’])", re.I)
-_JAPANESE_POSITION = re.compile(rf"{JAPANESE_POSITION}(?![会法紹修の])")
-_CLAIM = re.compile(r"\b(?:I am|I['’]m|is|I work as)\b")
-_CLAIMS_NEXT = re.compile(
-    rf"{_CLAIM.pattern}(?: currently| now| presently)? (?:an?|the) (?:[\w-]+ ){{0,2}}$"
-)
-_UNFINISHED = (" at", " the", " in", " of", " a", " an", " by", " with")
-# From here on a page speaks of the past, or of other people.
-_ELSEWHERE = re.compile(
-    r"\b(?:(?:19|20)\d\d(?!\d)|advis|supervis|former|previous|prior\b|before|received|obtained"
-    r"|earned|completed|graduat(?:ed|ing|e of)|studied|hold(?:s|ing)? (?:an?|cert)|gave\b|was\b"
-    r"|ha(?:s|ve) an? (?:ph\.? ?d|[bm]\.?[as]|bachelor|master)|visiting from|work(?:ing)? with"
-    r"|degree|education:?$|news$)"
-    r"|^(?:ph\.? ?d|[bm]\.?[as]c?)\.?(?:,|$| from| in)|[学職経略] ?歴|卒業|修了|指導|出身"
-)
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?!\d)")
+_DEGREE = re.compile(r"(?:ph\.? ?d|[bm]\.?[as]c?)\.?(?:,|$| from| in)", re.I)
 
 
-def statements_about(names: list[str], opening: list[str]) -> list[str]:
+def statements_about(names: list[str], opening: list[str], lexicon: Lexicon) -> list[str]:
     """The lines that follow the first few mentions of the name, which may also head a menu."""
     surnames = {name.split()[-1].lower() for name in names}
     mentions = (n for n, line in enumerate(opening) if any(s in line.lower() for s in surnames))
@@ -44,57 +32,80 @@ def statements_about(names: list[str], opening: list[str]) -> list[str]:
     return [
         statement
         for start, end in zip(starts, ends, strict=True)
-        for statement in islice(_until_elsewhere(opening[start:end]), _LINES_AFTER_NAME)
+        for statement in islice(_until_elsewhere(opening[start:end], lexicon), _LINES_AFTER_NAME)
     ]
 
 
-def find_position(names: list[str], statements: list[str]) -> Found | None:
+def find_position(names: list[str], statements: list[str], lexicon: Lexicon) -> Found | None:
     for line in statements:
-        if not line.isascii() and len(line) <= 60 and (match := _JAPANESE_POSITION.search(line)):
-            return Found(match[0], "text")
-        if not _POSITION_HINT.search(line.lower()) or not (match := _POSITION.search(line)):
-            continue
-        before, after = line[: match.start()], line[match.end() :]
-        if match[0].lower() in ("student", "candidate"):
-            continue
-        # "Professor Ito" may be anyone.
-        if re.match(r" [A-Z]", after) and not after[1:].startswith(tuple(names)):
-            continue
-        if before.rstrip()[-1:] in ",|(-–—:>" or _CLAIMS_NEXT.search(before):
-            return Found(match[0], "text")
+        for rank in ranks_in(line, lexicon):
+            if _is_own(rank, line, names, lexicon):
+                return Found(line[rank.start : rank.end], "text")
     return None
+
+
+def _is_own(rank: Rank, line: str, names: list[str], lexicon: Lexicon) -> bool:
+    before, after = line[: rank.start], line[rank.end :]
+    if script_of(line[rank.start : rank.end]) in ("han", "hangul"):
+        return len(line) <= _SHORT_UNSPACED_LINE or line.startswith(tuple(names))
+    # "Professor Ito" may be anyone, but "Professeur CNRS" names an employer.
+    if after[:1] in ("'", "’", ":") or (
+        re.match(r" [A-Z][^A-Z]", after) and not after[1:].startswith(tuple(names))
+    ):
+        return False
+    return before.rstrip()[-1:] in ",|(-–—:>" or bool(_claims_next(lexicon).search(before))
+
+
+@cache
+def _claims_next(lexicon: Lexicon) -> re.Pattern[str]:
+    claim, filler = (
+        lexicon.pattern("phrases.present post"),
+        lexicon.pattern("phrases.before a post"),
+    )
+    return re.compile(rf"\b{claim} (?:(?:{filler} )+(?:[\w-]+ ){{0,2}})?$", re.I)
 
 
 def find_affiliation(
     site: Site, entry: int, statements: list[str], *, has_position: bool
 ) -> Found | None:
-    if name := institution_in(site.pages[entry].title):
+    lexicon = site.lexicons[entry]
+    claim = lexicon.matcher("phrases.present post")
+    if name := institution_in(site.pages[entry].title, lexicon):
         return Found(name, "title")
-    claims = (line for line in statements if len(line) <= _SHORT_LINE or _CLAIM.search(line))
+    claims = (line for line in statements if len(line) <= _SHORT_LINE or claim.bits(line))
     titles = (site.pages[upper].title for upper in _entries_above(site, entry))
     places = [("text", claims), ("upper page", titles)]
     # A university that stands beside no position is often the one that gave the degree.
     for source, lines in places if has_position else reversed(places):
-        if name := next(filter(None, map(institution_in, lines)), None):
+        if name := next(filter(None, (institution_in(line, lexicon) for line in lines)), None):
             return Found(name, source)
     return None
 
 
-def _until_elsewhere(lines: list[str]) -> Iterator[str]:
-    for statement in _sentences(lines):
-        if elsewhere := _ELSEWHERE.search(statement.lower()):
-            yield statement[: elsewhere.start()]
+def _until_elsewhere(lines: list[str], lexicon: Lexicon) -> Iterator[str]:
+    """From there on a page speaks of the past, or of other people."""
+    headings = lexicon.words("phrases.past headings")
+    for statement in _sentences(lines, lexicon):
+        if _DEGREE.match(statement) or fold(statement).rstrip(": ") in (
+            *headings,
+            *lexicon.words("phrases.past"),
+        ):
+            return
+        ends = [span.start for span in lexicon.matcher("phrases.past").spans(statement)]
+        if ends := ends + [year.start() for year in _YEAR.finditer(statement)]:
+            yield statement[: min(ends)]
             return
         yield statement
 
 
-def _sentences(lines: list[str]) -> Iterator[str]:
+def _sentences(lines: list[str], lexicon: Lexicon) -> Iterator[str]:
     """Joins again what a link inside a sentence has split into lines."""
+    unfinished = tuple(f" {word}" for word in lexicon.words("phrases.unfinished"))
     sentence = ""
     for line in lines:
         if line[0] in ",.":
             sentence += line
-        elif sentence.endswith(_UNFINISHED) or not sentence:
+        elif sentence.endswith(unfinished) or not sentence:
             sentence = f"{sentence} {line}".lstrip()
         else:
             yield sentence[:_LONGEST_STATEMENT]

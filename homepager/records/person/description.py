@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from homepager.filtering.language.names.name import script_of
+from homepager.filtering.language.names.reader import names_in
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
 from homepager.filtering.urls import key_of
-from homepager.records.names.finder import names_in
-from homepager.records.names.matching import is_japanese, same_name
+from homepager.records.names.matching import same_name
 from homepager.records.names.subject import find_names
 from homepager.records.person.appointment import find_affiliation, find_position, statements_about
 from homepager.records.person.identifiers import component_links, own_identifiers, service_links
@@ -24,29 +25,32 @@ _CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
 
 def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
     """`members` are the numbers of the document's pages, with or without the entry page."""
-    page = site.pages[entry]
+    page, lexicon = site.pages[entry], site.lexicons[entry]
     opening = _opening(page)
     markup = read_markup(page)
-    found_names = find_names(site, page, opening, markup)
+    found_names = find_names(site, entry, opening, markup)
     names = [found.value for found in found_names]
-    if not any(same_name(theirs, ours) for theirs in names_in(markup.name) for ours in names):
+    if not any(
+        same_name(theirs, ours) for theirs in names_in(markup.name, lexicon) for ours in names
+    ):
         # A lab's template describes its head on every member's page.
         markup = Markup()
 
-    statements = statements_about(names, opening)
-    position = _stated(markup.position, markup) or find_position(names, statements)
+    statements = statements_about(names, opening, lexicon)
+    position = _stated(markup.position, markup) or find_position(names, statements, lexicon)
     affiliation = _stated(markup.affiliation, markup) or find_affiliation(
         site, entry, statements, has_position=position is not None
     )
-    fields = {"name_ja" if is_japanese(f.value) else "name_latin": f for f in found_names}
-    optional = {
+    by_script = {script_of(found.value): found for found in found_names}
+    fields = {
+        "name_ja": None if lexicon.is_chinese else by_script.get("han"),
+        "name_latin": by_script.get("latin"),
         "name": found_names[0] if found_names else None,
         "position": position,
         "affiliation": affiliation,
     }
-    fields |= {field: found for field, found in optional.items() if found}
-    values = {field: found.value for field, found in fields.items()}
-    sources = {field: found.source for field, found in fields.items()}
+    values = {field: found.value for field, found in fields.items() if found}
+    sources = {field: found.source for field, found in fields.items() if found}
 
     identifiers: dict[str, str] = {}
     for source, links in (
@@ -54,7 +58,7 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         ("link", service_links(site, entry, names)),
         ("link", component_links(site, entry, members, names)),
     ):
-        for service, value in own_identifiers(links, names).items():
+        for service, value in own_identifiers(links, names, lexicon).items():
             if service not in identifiers:
                 identifiers[service], sources[service] = value, source
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.names.name import script_of
+from homepager.filtering.language.names.reader import names_in
 from homepager.filtering.site import Site
-from homepager.records.names.finder import names_in
-from homepager.records.names.matching import is_japanese, same_name
+from homepager.records.names.matching import same_name
 from homepager.records.person.translations import stem_of
 
 _SERVICES = {
@@ -20,15 +22,9 @@ _SERVICES = {
 }
 _PATTERNS = {name: re.compile(rf"https?://(?:www\.)?{url}") for name, url in _SERVICES.items()}
 _SERVICE_HINT = re.compile(r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac")
-_SERVICE_NAME = re.compile(
-    r"orcid|scholar|google|dblp|research ?map|kaken|科研|研究者|リサーチ", re.I
-)
-# How links to a service are labelled when they are the page's own.
-_SERVICE_LABEL = re.compile(
-    rf"{_SERVICE_NAME.pattern}|^\W*$|https?:|\d{{4}}|publication|citation|profile|here|link|list"
-    r"|papers|業績|論文|こちら",
-    re.I,
-)
+_SERVICE_NAME = re.compile(r"orcid|scholar|google|dblp|research ?map|kaken", re.I)
+# An icon, an address or an identifier.
+_NO_WORDS = re.compile(r"^\W*$|https?:|\d{4}")
 _PAGES_OF_A_TEMPLATE = 3
 
 
@@ -71,10 +67,12 @@ def component_links(
     for page in members:
         if page != entry:
             links = service_links(site, page, names)
-            yield from (link for link in links if _SERVICE_NAME.search(link[1]))
+            yield from (link for link in links if _names_a_service(link[1], site.lexicons[page]))
 
 
-def own_identifiers(links: Iterable[tuple[str, str]], names: list[str]) -> dict[str, str]:
+def own_identifiers(
+    links: Iterable[tuple[str, str]], names: list[str], lexicon: Lexicon
+) -> dict[str, str]:
     """From (URL, anchor text). A service with two rival identifiers gives none."""
     by_name: dict[str, set[str]] = {}
     by_label: dict[str, set[str]] = {}
@@ -82,25 +80,36 @@ def own_identifiers(links: Iterable[tuple[str, str]], names: list[str]) -> dict[
         if not (found := identifier_in(url)):
             continue
         service, value = found
-        named = names_in(anchor)
+        named = names_in(anchor, lexicon)
         if any(same_name(theirs, ours) for theirs in named for ours in names):
             by_name.setdefault(service, set()).add(value)
-        elif _SERVICE_LABEL.search(anchor) and not _names_another(named, names):
+        elif _is_a_label(anchor, lexicon) and not _names_another(named, names):
             by_label.setdefault(service, set()).add(value)
     return {
         service: min(values) for service, values in (by_label | by_name).items() if len(values) == 1
     }
 
 
+def _names_a_service(text: str, lexicon: Lexicon) -> bool:
+    return bool(_SERVICE_NAME.search(text) or lexicon.matcher("links.service").bits(text))
+
+
+def _is_a_label(text: str, lexicon: Lexicon) -> bool:
+    """Whether a link is labelled as one to the page's own record would be."""
+    is_plain = _NO_WORDS.search(text) or lexicon.matcher("links.record").bits(text)
+    return bool(is_plain) or _names_a_service(text, lexicon)
+
+
 def _is_the_sites(site: Site, page: int, url: str, names: list[str]) -> bool:
     """A lab's footer links to its head's records from every member's page."""
-    if site.link_counts[url] <= _PAGES_OF_A_TEMPLATE or not stem_of(site.pages[page].url):
+    if site.link_counts[url] <= _PAGES_OF_A_TEMPLATE or not stem_of(site.pages[page].url, site):
         return False
     top = int(site.graph.entry[0])
     if top < 0 or url not in site.pages[top].links:
         return False
-    return not any(same_name(a, b) for a in names_in(site.pages[top].title) for b in names)
+    heads = names_in(site.pages[top].title, site.lexicons[top])
+    return not any(same_name(a, b) for a in heads for b in names)
 
 
 def _names_another(named: tuple[str, ...], names: list[str]) -> bool:
-    return any(is_japanese(theirs) == is_japanese(ours) for theirs in named for ours in names)
+    return any(script_of(theirs) == script_of(ours) for theirs in named for ours in names)

@@ -1,38 +1,62 @@
 """Finds the name of a university or research institute in a line of text."""
 
 import re
+from functools import cache
 
-_NOT_PROPER = (
-    "The|Department|Professor|Lecturer|Student|Candidate|Fellow|Email|Office|School|Faculty|Home"
-    "|Engineering|Lab|Laboratory|Group|Institute|Applied|I|At"
-)
-_PROPER = rf"(?!(?:{_NOT_PROPER})\b)[A-ZÀ-Þ][\w&'’-]*"
-_CAMPUS = r"(?:San |Santa |Los )?[A-Z][a-z]+"
-# Words before "University of" are often a subject's or a person's, unless "at" leads them.
-_FORMS = re.compile(
-    rf"University of California(?:(?:,| at| -)? {_CAMPUS})?"
-    rf"|(?:{_PROPER} ){{1,4}}(?:University|Institute) of "
-    r"(?:\w+ (?:and|&) )?(?:Technology|Science)\b"
-    rf"|(?:(?<=\bat )|(?<=\bat the ))(?:{_PROPER} ){{1,2}}University of(?: {_PROPER}){{1,3}}"
-    r"|(?:(?:National|Technical|City|State|Chinese|Free|Medical) )?"
-    rf"University (?:of(?: the)?|College)(?: {_PROPER}){{1,3}}"
-    rf"|(?:{_PROPER} ){{1,4}}(?:University|College(?: London)?)\b(?! of| College| Press)"
-    rf"|(?:Technische )?Universi(?:tät|té|tà|teit|tat|dade?)(?: d[aei])?(?: {_PROPER}){{1,3}}"
-    rf"|(?:National|Max Planck) Institute (?:of|for)(?: (?:and )?{_PROPER}){{1,5}}"
-    rf"|\bUC {_CAMPUS}|\bETH Z[uü]rich|\b(?:EPFL|KAIST|RIKEN|MIT)\b"
-)
-_HINT = re.compile("Universi|Institute|College|UC |ETH|EPFL|KAIST|RIKEN|MIT")
-_JAPANESE = re.compile(
-    r"(?<![A-Za-zァ-ヺー々\u3400-\u9fff])(?:(?:国立|公立)大学法人|国立研究開発法人)?"
-    # Hiragana are particles, but for those in two universities' names.
-    r"(?!連合|[同本当]大学)((?:お茶の|公立はこだて)?[A-Zァ-ヺー々\u3400-\u9fff]{2,14}?"
-    r"(?:大学院大学|大学校?|高等専門学校|研究所|研究機構|天文台))"
-)
+from homepager.filtering.language.lexicon import Lexicon, any_of
+from homepager.filtering.language.text import HAN, HANGUL
+from homepager.settings.language import Language
+
+_KEYS = ("institutions.opening", "institutions.closing", "institutions.whole")
+# Hiragana are left out, as they are the particles between names.
+_UNSPACED = f"ァ-ヺー{HAN}{HANGUL}"
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").search
 
 
-def institution_in(text: str) -> str | None:
-    if not text.isascii() and (match := _JAPANESE.search(text)):
+def institution_in(text: str, lexicon: Lexicon) -> str | None:
+    if not lexicon.matcher(*_KEYS).bits(text):
+        return None
+    if not text.isascii() and (match := _unspaced_forms(lexicon).search(text)):
         return match[1]
-    if _HINT.search(text) and (match := _FORMS.search(text)):
-        return match[0]
-    return None
+    match = _spaced_forms(lexicon).search(text)
+    return match[0] if match else None
+
+
+def _listed(lexicon: Lexicon, name: str, *, unspaced: bool = False) -> str:
+    words = lexicon.words(f"institutions.{name}")
+    return any_of(word for word in words if bool(_IS_UNSPACED(word)) == unspaced)
+
+
+@cache
+def _spaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
+    closing, whole, not_proper = (_listed(lexicon, n) for n in ("closing", "whole", "not proper"))
+    proper = rf"(?!{not_proper}\b)[A-ZÀ-Þ][\w&'’-]*"
+    # A campus follows its university in several ways.
+    whole = whole.replace(r",\ ", "(?:,| at| -)? ")
+    opened = "|".join(_opened(language, proper) for language in lexicon.languages)
+    return re.compile(
+        rf"\b(?:{whole}\b|(?:{proper} ){{1,4}}{closing}\b(?! of| College| Press)|{opened})"
+    )
+
+
+def _opened(language: Language, proper: str) -> str:
+    """Words before "University of" are often a subject's or a person's, unless "at" leads them."""
+    before, joining = (any_of(language.words(f"institutions.{n}")) for n in ("before", "joining"))
+    openings = language.words("institutions.opening")
+    joined = {word for word in openings if word.endswith((" of", " the"))}
+    led = rf"(?:(?<=\bat )|(?<=\bat the ))(?:{proper} ){{1,2}}"
+    return (
+        rf"(?:{led}|{before} ?)?(?:{any_of(joined)}(?: {proper}){{1,3}}"
+        rf"|{any_of(set(openings) - joined)}(?: (?:{joining}(?:(?<=['’])| ))?{proper}){{1,5}})"
+    )
+
+
+@cache
+def _unspaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
+    closing, whole, not_proper = (
+        _listed(lexicon, name, unspaced=True) for name in ("closing", "whole", "not proper")
+    )
+    return re.compile(
+        rf"(?:(?<![A-Za-z{_UNSPACED}])|(?={not_proper}))(?:{not_proper}+|(?!{not_proper}))"
+        rf"({whole}|[A-Z{_UNSPACED}]{{2,14}}?{closing})"
+    )

@@ -4,20 +4,16 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.text import plain_words
 from homepager.filtering.site import Site
 from homepager.filtering.urls import site_of
-from homepager.records.names.finder import plain_words
 from homepager.records.person.identifiers import is_at_a_service
 from homepager.records.person.translations import is_above, is_file
 
-_LABEL = re.compile(
-    r"\W*(?:(?:visit|view|see) )?(?:(?:my|his|her) )?(?:new )?"
-    r"(?:(?P<personal>(?:personal|official|faculty|university|institutional|staff|full)"
-    r" (?:academic )?(?:home ?page|web ?(?:site|page)|site|page|profile)"
-    r"|個人の?(?:ホームページ|ウェブサイト|web ?サイト|サイト|ページ|hp)|研究者総覧)"
-    r"|home ?page|web ?(?:site|page)?|\w+ profile|url:|ホームページ|ウェブサイト|hp)\W*",
-    re.I,
-)
+_OWN, _WEBSITE, _AROUND = 1, 2, 4
+# As in "UCL profile".
+_ACRONYM = re.compile(r"^[A-Z]{2,6} (?=\w)")
 _NOT_A_HOMEPAGE = re.compile(
     r"(?:^|\.)(?:twitter|x|facebook|instagram|linkedin|youtube|github|gitlab|medium|researchgate"
     r"|academia|bsky|flickr|wikipedia|semanticscholar|scopus|arxiv|doi|amazon|note|qiita|acm"
@@ -29,17 +25,17 @@ _PAGES_SHARING_A_LINK = 3
 
 
 def find_own_sites(site: Site, entry: int, names: list[str], opening: list[str]) -> list[str]:
-    page = site.pages[entry]
+    page, lexicon = site.pages[entry], site.lexicons[entry]
     words = [word for name in names for word in plain_words(name) if len(word) > 3]
     # "Website:" followed by the URL as the link's text.
     labelled = {
         line: label
         for text, line in pairwise(opening)
-        if "." in line and (label := _label_of(text))
+        if "." in line and (label := _label_of(text, lexicon))
     }
     offered = []
     for url, anchor in zip(page.links, page.anchors, strict=True):
-        label = _label_of(anchor) or labelled.get(anchor)
+        label = _label_of(anchor, lexicon) or labelled.get(anchor, 0)
         if not label or not _could_be_homepage(url):
             continue
         if is_above(url, page.url) or is_above(page.url, url):
@@ -48,14 +44,21 @@ def find_own_sites(site: Site, entry: int, names: list[str], opening: list[str])
         has_name = any(word in url.lower() for word in words) and not _GROUP.search(url)
         is_rare = site.link_counts[url] <= _PAGES_SHARING_A_LINK
         is_account = "/~" in url and anchor in opening and not _GROUP.search(url)
-        if has_name or (is_rare and (label["personal"] or is_account)):
+        if has_name or (is_rare and (label & _OWN or is_account)):
             offered.append(url)
     return offered
 
 
 @lru_cache(maxsize=2**12)
-def _label_of(text: str) -> re.Match[str] | None:
-    return _LABEL.fullmatch(text) if 0 < len(text) <= 40 else None
+def _label_of(text: str, lexicon: Lexicon) -> int:
+    """The kinds of word in a text that names a web site, and 0 for any other text."""
+    if not 0 < len(text) <= 40:
+        return 0
+    matcher = lexicon.matcher("links.own site", "links.website", "links.around a site")
+    bits = matcher.covering(text)
+    if not bits and matcher.covering(_ACRONYM.sub("", text)) == _AROUND:
+        return _WEBSITE
+    return bits if bits & _WEBSITE or bits == _OWN | _AROUND else 0
 
 
 def _could_be_homepage(url: str) -> bool:

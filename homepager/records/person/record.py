@@ -16,7 +16,7 @@ class Found:
 class Person(msgspec.Struct, frozen=True):
     """A field is empty unless the pages state it."""
 
-    # The form that the page leads with: one of the next two.
+    # The form that the page leads with, in any script.
     name: str | None = None
     name_ja: str | None = None
     name_latin: str | None = None

@@ -1,21 +1,15 @@
 """A page's versions in other languages."""
 
 import re
+from functools import cache
 
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.marks import language_marks
 from homepager.filtering.site import Site
 from homepager.filtering.urls import key_of, site_of, target_of
+from homepager.settings.language import Language
 
-LANGUAGE_SWITCH = re.compile(
-    r"\W*(?:(?:go )?to |(?:home ?)?page in |in )?"
-    r"(?:english|eng?|英語?|japanese|j[ap]|jpn|日本語|日|和文)"
-    r"(?: ?(?:version|(?:home ?)?page|site|ver\.?|版|の?ページ|サイト)(?:はこちら|へ)?)*"
-    r"(?: ?[(/] ?(?:japanese|english|日本語|英語))?\W*",
-    re.I,
-)
-_LANGUAGE_MARK = re.compile(
-    r"(?<![a-z])(?:e|j|en|ja|jp|eng|jpn|english|japanese|lang|[je]?(?:index|home|top)[je]?)(?![a-z])"
-    r"|\.(?:s?html?|php)\b"
-)
+_LANGUAGE = 1
 _FILE = re.compile(r"\.(?:pdf|docx?|pptx?|ps|gz|zip|jpe?g|png|gif)$", re.I)
 # A switch that more pages share leads to the other language's top page.
 _PAGES_SHARING_A_SWITCH = 2
@@ -29,22 +23,29 @@ def find_translations(site: Site, entry: int) -> list[str]:
     switches = [
         url
         for url, anchor in zip(page.links, page.anchors, strict=True)
-        if 0 < len(anchor) <= 30 and LANGUAGE_SWITCH.fullmatch(anchor) and not is_file(url)
+        if 0 < len(anchor) <= 30
+        and is_language_switch(anchor, site.lexicons[entry])
+        and not is_file(url)
     ]
     offered = [*declared, *(url for url in switches if site_of(url) == site.name)]
     offered = [url for url in offered if site.number_of[url] != entry]
-    return [url for url in offered if _differs_only_in_language(url, page.url)] or [
+    return [url for url in offered if _differs_only_in_language(url, page.url, site)] or [
         url
         for url in offered[:1]
-        if stem_of(url)
+        if stem_of(url, site)
         and not is_above(url, page.url)
         and site.link_counts[url] <= _PAGES_SHARING_A_SWITCH
     ]
 
 
-def stem_of(url: str) -> str:
+def is_language_switch(text: str, lexicon: Lexicon) -> bool:
+    matcher = lexicon.matcher("links.language", "links.around a language")
+    return bool(matcher.covering(text) & _LANGUAGE)
+
+
+def stem_of(url: str, site: Site) -> str:
     """The letters of the path and query, less the marks by which translations differ."""
-    return re.sub(r"[\W_]+", "", _LANGUAGE_MARK.sub("", target_of(url).lower()))
+    return re.sub(r"[\W_]+", "", _language_mark(site.languages).sub("", target_of(url).lower()))
 
 
 def is_file(url: str) -> bool:
@@ -55,7 +56,13 @@ def is_above(url: str, page_url: str) -> bool:
     return key_of(page_url).startswith(key_of(url) + "/")
 
 
-def _differs_only_in_language(a: str, b: str) -> bool:
-    short, long = sorted((stem_of(a), stem_of(b)), key=len)
+@cache
+def _language_mark(languages: tuple[Language, ...]) -> re.Pattern[str]:
+    words = f"{language_marks(languages)}|lang|[je]?(?:index|home|top)[je]?"
+    return re.compile(rf"(?<![a-z])(?:{words})(?![a-z])|\.(?:s?html?|php)\b")
+
+
+def _differs_only_in_language(a: str, b: str, site: Site) -> bool:
+    short, long = sorted((stem_of(a, site), stem_of(b, site)), key=len)
     # A language's initial may run into the file name, as in cvj.html.
     return long in (short, f"{short}j", f"{short}e")

@@ -1,0 +1,13 @@
+"""The model that comes with homepager. `status` imports this, so it must stay light."""
+
+import zlib
+from pathlib import Path
+
+
+def shipped_bytes() -> bytes:
+    return (Path(__file__).parent / "shipped.model").read_bytes()
+
+
+def shipped_edition() -> str:
+    """Differs between releases whose models do."""
+    return f"{zlib.crc32(shipped_bytes()):08x}"

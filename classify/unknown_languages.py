@@ -1,0 +1,58 @@
+"""Pages in a language that the model has no words for. Those that look like people's are kept."""
+
+from collections import Counter
+
+import numpy as np
+
+from homepager.classify.features.site_view import SiteView
+from homepager.classify.stage import Mask
+from homepager.filtering.page import Page
+from homepager.filtering.rough import is_among_people
+from homepager.filtering.site import Site
+from homepager.filtering.urls import target_of
+from homepager.settings.profile import Profile
+
+# The language of a shorter text is a poor guess, so it is taken to be its site's.
+_SHORT_TEXT = 400
+_MOST_WORDS_OF_A_NAME = 6
+_FIRST_LINES = 40
+
+
+def unknown_language_of(site: Site, profile: Profile) -> str | None:
+    """The commonest unknown language, if most of the site's pages are in such."""
+    named = [page for page in site.pages if page.language != "und"]
+    unknown = Counter(page.language for page in named if _is_unknown(page, profile))
+    return (
+        max(sorted(unknown), key=unknown.__getitem__) if 2 * unknown.total() > len(named) else None
+    )
+
+
+def possible_homepages(view: SiteView, profile: Profile) -> Mask:
+    """The pages in an unknown language that are shaped like a person's."""
+    is_foreign = unknown_language_of(view.site, profile) is not None
+    return np.array(
+        [
+            (_is_unknown(page, profile) or (is_foreign and page.text_length < _SHORT_TEXT))
+            and _is_shaped_like_a_homepage(view, number)
+            for number, page in enumerate(view.site.pages)
+        ],
+        dtype=np.bool_,
+    )
+
+
+def _is_unknown(page: Page, profile: Profile) -> bool:
+    return page.language not in (*profile.codes, "en", "und") and profile.finds_people
+
+
+def _is_shaped_like_a_homepage(view: SiteView, number: int) -> bool:
+    """By what shows without the words. A script with no capitals gives no name to read."""
+    page, found = view.site.pages[number], view.names[number]
+    if view.places[number] == "user's top" or (found and found[0] in ("title", "heading")):
+        return True
+    labels = (view.titles[number][0], *view.headings[number][:1])
+    is_headed = any(0 < len(label.split()) <= _MOST_WORDS_OF_A_NAME for label in labels)
+    is_filed = is_among_people(target_of(page.url), view.site.lexicons[number])
+    own_address = page.mail_links - view.site_wide_mail_links in (1, 2) or any(
+        "@" in line for line in view.own_lines(number)[:_FIRST_LINES]
+    )
+    return bool(is_headed or found) and (is_filed or own_address)

@@ -1,0 +1,117 @@
+"""Names in an alphabet with capital letters: Latin, Greek, Cyrillic."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from homepager.filtering.language.lexicon import Lexicon, keys_of
+from homepager.filtering.language.names.name import Confidence, Name
+from homepager.filtering.language.names.titles import without_titles
+from homepager.filtering.language.text import HAN, HANGUL, KANA, plain_words, unaccented
+
+# A nickname between two parts of a name.
+_NICKNAME = re.compile(
+    r"""(?:(?<=[^\W\d] )|(?<=[A-Z]\. ))[("“][^\W\d_][\w-]*[)"”] (?=[A-Z](?:[a-z]+\b|\.))"""
+)
+_SEPARATOR = re.compile(rf"[^\w\s.,'’‐-]+|\s[-‐]+\s|--+|[\d_{HAN}{KANA}{HANGUL}]+")
+_PART = re.compile(r"[^\W\d_]+(?:(?:['’‐-]|\.-?)[^\W\d_]+)*\.?")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.-?)*[^\W\d_]\.?")
+_ELIDED = re.compile("^[dl]['’]")
+_ACRONYM = re.compile(r"^AI$|[a-z][A-Z]{2,3}$")
+# The syllables of Japanese in Latin letters.
+_ROMAJI = re.compile(r"(?:(?:[kgnhbmr]y?|s[h]?|ch|ts?|[zjdfwy])?[aiueo]n?){2,6}")
+_MOST_PARTS = 6
+_SHORTEST_STEM = 3
+
+
+class NameWords:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.particles = frozenset(lexicon.words("names.particles"))
+        self.known = lexicon.plain("names.given", "names.family")
+        self.doubtful = lexicon.plain("names.doubtful")
+        self.endings = lexicon.words("names.endings")
+        self.doubtful_endings = lexicon.words("names.doubtful endings")
+        tables = (key for table in ("keywords", "cues", "sections") for key in keys_of(table))
+        listed = lexicon.plain(
+            *tables,
+            *keys_of("ranks")[:5],
+            "links.people",
+            "links.elsewhere",
+            "institutions.opening",
+        )
+        # A short word of one language is too often a name in another.
+        implied = {word for word in listed if len(word) > 5} - self.known - self.doubtful
+        self.ordinary = implied | lexicon.plain("names.ordinary")
+
+
+name_words = cache(NameWords)
+
+
+def alphabetic_names(text: str, lexicon: Lexicon) -> Iterator[Name]:
+    if " " in text:
+        for piece in _SEPARATOR.split(_NICKNAME.sub("", text)):
+            for bare, is_titled in without_titles(piece, lexicon) if " " in piece.strip() else ():
+                if name := _name(bare, is_titled, name_words(lexicon)):
+                    yield name
+
+
+def _name(text: str, is_titled: bool, words: NameWords) -> Name | None:
+    first, *rest = (part.split() for part in text.split(","))
+    own = [part for part in first if part.lower() not in words.particles]
+    # Catalogue order is kept as written, since a comma alone does not prove it.
+    if rest and rest[0] and (len(own) == 1 or _is_catalogued(first, rest[0], words)):
+        return _weighed([*first[:-1], f"{first[-1]},", *rest[0]], is_titled, words)
+    return _weighed(first, is_titled, words)
+
+
+def _is_catalogued(family: list[str], given: list[str], words: NameWords) -> bool:
+    """As in "García López, María", and not in "María García, Ana López"."""
+    if not family or len(family) > 3 or unaccented(family[0]) in words.known:
+        return False
+    return all(unaccented(part) in words.known or part[1:] == "." for part in given)
+
+
+def _weighed(written: list[str], is_titled: bool, words: NameWords) -> Name | None:
+    parts = [part.rstrip(",") for part in written]
+    own = [part for part in parts if part not in words.particles]
+    if not 2 <= len(own) <= _MOST_PARTS or not all(map(_PART.fullmatch, parts)):
+        return None
+    spelled = [part for part in own if not _INITIALS.fullmatch(part)]
+    is_catalogued = parts != written
+    if not spelled or (len(spelled) == 1 and parts[-1] != spelled[0] and not is_catalogued):
+        return None
+    if len({part[0].isupper() for part in own}) > 1 or parts[0] in ("a", "i", "I"):
+        return None
+    if parts[-1] in words.particles or not (own[0][0].isupper() or own[0][0].islower()):
+        return None
+    if any(_is_ordinary(part, words) for part in spelled):
+        return None
+    plain = [unaccented(part).rstrip(".") for part in own]
+    ends = (plain[0], plain[-1], *(plain[1:] if is_catalogued else ()))
+    is_known = any(word.partition("-")[0] in words.known for word in ends)
+    has_initial = any(len(part) == 2 and part[1] == "." for part in own[1:-1])
+    sure = is_known or is_titled or has_initial or all(map(_ROMAJI.fullmatch, plain))
+    is_weak = (
+        not words.doubtful.isdisjoint(word for word in plain if len(word) > 1)
+        and not (is_known or is_titled)
+    ) or (own[0].islower() and not is_known)
+    is_weak |= len(own) > 4 and not sure
+    is_weak |= any(_ends(word, words.doubtful_endings) for word in (() if sure else plain))
+    confidence = Confidence.WEAK if is_weak else Confidence.SURE if sure else Confidence.PLAUSIBLE
+    return Name(" ".join(written), tuple(word for word in plain if len(word) > 1), confidence)
+
+
+@lru_cache(maxsize=2**14)
+def _is_ordinary(part: str, words: NameWords) -> bool:
+    word = part.lower()
+    if word in words.particles or unaccented(word) in words.known:
+        return False
+    if _ACRONYM.search(part) or "." in word[3:] or _ends(word, words.endings):
+        return True
+    # A syllable of a hyphenated name may be a word too, and an article may be elided.
+    pieces = plain_words(_ELIDED.sub("", word))
+    return any(each in words.ordinary for each in pieces if len(pieces) == 1 or len(each) > 3)
+
+
+def _ends(word: str, endings: tuple[str, ...]) -> bool:
+    return word[_SHORTEST_STEM:].endswith(endings)

@@ -1,0 +1,122 @@
+"""A language file: the words by which homepager reads one language. See docs/languages.md."""
+
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from homepager.errors import HomepagerError
+from homepager.settings.options import read_toml
+
+Keyword = Annotated[str, Meta(pattern=r"[^\s*]")]
+
+# The lists that each table of a file may have. Where a list has a bit, this is their order.
+TABLES: dict[str, tuple[str, ...]] = {
+    "keywords": (
+        "general word", "research topic", "title", "position", "history", "achievement", "lecture",
+        "academic society", "major", "member", "organization", "section",
+    ),
+    "cues": (
+        "rank", "student", "degree", "interests", "biography", "publications", "teaching",
+        "contact", "affiliation", "field label", "I am", "he or she", "is a", "advisor", "we",
+        "group", "roster", "news", "event", "course", "software", "trade", "moved", "support staff",
+        "profile service", "home",
+    ),
+    "ranks": (
+        "faculty", "research staff", "research student", "other student", "support", "before",
+        "after", "not ranks",
+    ),
+    "pronouns": ("first person", "third person", "plural person", "second person"),
+    "phrases": ("present post", "before a post", "unfinished", "past", "past headings"),
+    "sections": (
+        "vita", "works", "research", "teaching", "contact", "extras", "group", "journal", "home",
+        "other",
+    ),
+    "links": (
+        "people", "elsewhere", "own site", "website", "around a site", "record", "service",
+        "language", "around a language",
+    ),
+    "paths": ("people", "news", "works", "teaching", "language"),
+    "institutions": ("opening", "closing", "before", "joining", "whole", "not proper"),
+    "names": (
+        "honorifics", "letters", "before", "after", "between", "labels", "introductions", "verbs",
+        "particles", "endings", "doubtful endings", "doubtful", "ordinary", "given", "family",
+        "not given", "syllables",
+    ),
+}  # fmt: skip
+
+_BUILT_IN = Path(__file__).parent / "languages"
+_HEADER = ("version", "code", "name")
+_MOST_BYTES = 2**20
+_ACADEMIC = ("ranks.faculty", "ranks.research staff")
+# A rank is written once, and counts in these lists too.
+_IMPLIED = {
+    "keywords.title": (*_ACADEMIC, "ranks.research student"),
+    "cues.rank": _ACADEMIC,
+    "cues.student": ("ranks.research student",),
+    "cues.support staff": ("ranks.support",),
+}
+
+
+class _Header(msgspec.Struct):
+    code: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}\Z")]
+    name: str = ""
+    version: Literal[1] = 1
+
+
+class Language(msgspec.Struct, frozen=True, cache_hash=True):
+    # ISO 639, as a page's `language` gives it.
+    code: str
+    name: str
+    # ("table.list", its words)
+    lists: tuple[tuple[str, tuple[str, ...]], ...]
+
+    def words(self, key: str) -> tuple[str, ...]:
+        keys = (key, *_IMPLIED.get(key, ()))
+        return tuple(word for name, words in self.lists if name in keys for word in words)
+
+
+@cache
+def built_in_languages() -> tuple[Language, ...]:
+    return tuple(map(load_language, sorted(_BUILT_IN.glob("*.toml"))))
+
+
+def load_language(path: Path) -> Language:
+    if not path.is_file():
+        raise HomepagerError(f"There is no language file {path}.")
+    if path.stat().st_size > _MOST_BYTES:
+        raise HomepagerError(f"{path} is too large: a language file has at most 1 MB.")
+    values = read_toml(path)
+    try:
+        header = msgspec.convert(values, _Header)
+        tables = {name: table for name, table in values.items() if name not in _HEADER}
+        lists = [pair for name in sorted(tables) for pair in _lists_of(name, tables[name])]
+    except (msgspec.ValidationError, ValueError) as error:
+        raise HomepagerError(f"{path} is not a language file: {error}.") from None
+    if not any(words for _, words in lists):
+        raise HomepagerError(f"{path} has no words: begin with its [ranks] and [keywords].")
+    return Language(header.code, header.name or header.code, tuple(lists))
+
+
+def _lists_of(table: str, values: Any) -> list[tuple[str, tuple[str, ...]]]:
+    _require_among(table, tuple(TABLES), "table")
+    if not isinstance(values, dict):
+        raise ValueError(f"write {table} as a table, under the line [{table}]")
+    lists = []
+    for name in sorted(values):
+        _require_among(name, TABLES[table], f"list of [{table}]")
+        try:
+            words = msgspec.convert(values[name], tuple[Keyword, ...])
+        except msgspec.ValidationError:
+            raise ValueError(f'write {name} of [{table}] as ["a word", "another"]') from None
+        lists.append((f"{table}.{name}", tuple(" ".join(word.split()) for word in words)))
+    return lists
+
+
+def _require_among(name: str, known: tuple[str, ...], what: str) -> None:
+    if name not in known:
+        nearest = get_close_matches(name, known, n=1) or known
+        raise ValueError(f"'{name}' is no {what}: try {', '.join(nearest)}")

@@ -1,0 +1,123 @@
+"""Sites in other languages, through the commands."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from homepager import classify_pages
+from homepager.demo import chinese, german
+from tests.archives import campus_pages, on_host, write_warc
+from tests.cli import Crawl, exported, refuse, succeed
+from tests.languages.invented import ITALIANS, KOREANS, italian_department, korean_department
+from tests.review.serving import reviewing
+
+ITALIAN = Path(__file__).with_name("it.toml")
+BARE_NAMES = {name.split(maxsplit=1)[1] for name in ITALIANS}
+
+
+def kept(pages):
+    rows = classify_pages(on_host("dept.example", pages).items())
+    return {row.name: row for row in rows if row.verdict != "negative"}
+
+
+def status(folder):
+    return json.loads(succeed("status", "--json", "-d", folder).stdout)
+
+
+def test_a_chinese_department():
+    rows = kept(chinese.pages())
+    assert rows.keys() == {"沈砚秋", "顾星澜", "陆蘅", "欧阳知微"}
+    row = rows["顾星澜"]
+    assert (row.language, row.position, row.affiliation) == ("zh", "副教授", "云岫大学")
+    assert (row.verdict, row.name_ja, row.name_latin) == ("positive", None, None)
+
+
+def test_a_german_department():
+    rows = kept(german.pages())
+    assert len(rows) == 4
+    row = rows["Maren von Uhlenried"]
+    assert (row.language, row.position) == ("de", "Akademische Rätin")
+    assert (row.verdict, row.affiliation) == ("positive", "Universität Lerchenau")
+
+
+def test_a_korean_department():
+    rows = kept(korean_department())
+    assert {name: row.position for name, row in rows.items()} == KOREANS
+    assert {(row.language, row.affiliation) for row in rows.values()} == {("ko", "누리봄대학교")}
+
+
+def test_italian_is_added_by_its_file_alone_and_remembered(web, tmp_path):
+    site = web.serve(italian_department())
+    crawl = Crawl(tmp_path, site.url, "--delay", 0, "--language", ITALIAN)
+    assert "unknown language" not in crawl.log
+    found = exported("-d", tmp_path)
+    assert {row["name"] for row in found} == BARE_NAMES
+    assert {row["position"] for row in found} == set(ITALIANS.values())
+    assert {row["affiliation"] for row in found} == {"Università di Valdoria"}
+    succeed("reclassify", "--model", "shipped", "-d", tmp_path)
+    assert exported("-d", tmp_path) == found
+    assert not status(tmp_path)["newer_model"]
+
+
+def test_an_unknown_language_fails_safe_and_is_named(web, tmp_path):
+    site = web.serve(italian_department())
+    crawl = Crawl(tmp_path, site.url, "--delay", 0)
+    people = [row for url, row in crawl.rows.items() if "/docenti/" in url and "html" in url]
+    assert len(people) == len(ITALIANS)
+    assert "negative" not in {row.verdict for row in people}
+    assert {row.verdict for url, row in crawl.rows.items() if "/corsi/" in url} == {"negative"}
+    assert f"unknown language: {site.name} (it)" in crawl.log
+    assert (crawl.status["estimated"], crawl.sites[site.name]["unknown_language"]) == (None, "it")
+    assert "Estimated" not in succeed("status", "-d", tmp_path).stdout
+    with reviewing(tmp_path) as client:
+        assert "unknown language: it" in client.request("/sites").text
+        assert site.name in client.request("/").text
+
+    (tmp_path / "homepager.toml").write_text('language = "it.toml"')
+    (tmp_path / "it.toml").write_bytes(ITALIAN.read_bytes())
+    succeed("reclassify", "-d", tmp_path)
+    assert status(tmp_path)["unknown_languages"] == {}
+
+
+def test_the_estimate_stays_for_the_other_sites(tmp_path):
+    pages = campus_pages() | on_host("it.example", italian_department())
+    succeed("ingest", write_warc(tmp_path / "a.warc", pages), "-d", tmp_path)
+    shown = succeed("status", "-d", tmp_path).stdout
+    assert "Estimated from other sites" in shown
+    assert "no estimate for sites in an unknown language" in shown
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Ирина Волошина", "Доцент кафедры алгебры. Научные интересы связаны с теорией групп."),
+        ("ليلى الحسيني", "أستاذة مشاركة في قسم الرياضيات وتهتم أبحاثها بنظرية الأعداد والجبر."),
+        ("สมศรี ใจดีงาม", "อาจารย์ประจำภาควิชาคณิตศาสตร์ สนใจงานวิจัยด้านทฤษฎีจำนวนและพีชคณิต"),
+    ],
+)
+def test_a_person_s_page_in_another_script_is_kept(name, text):
+    html = f'<title>{name}</title><h1>{name}</h1><p>{text}</p><a href="mailto:a@b.example">@</a>'
+    (row,) = classify_pages([("http://u.example/node/71", html)])
+    assert row.verdict != "negative"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('code = "italian"\n[ranks]\nfaculty = ["a"]', "code"),
+        ('code = "it"\n[rank]\nfaculty = ["a"]', "'rank' is no table: try ranks"),
+        ('code = "it"\n[ranks]\nfacutly = ["a"]', "try faculty"),
+        ('code = "it"\n[ranks]\nfaculty = "professore"', "write faculty of [ranks] as"),
+        ('code = "it"\n[ranks]\nfaculty = ["*"]', "write faculty of [ranks] as"),
+        ('code = "it"\nranks = 3', "as a table"),
+        ('code = "it"', "has no words"),
+        ('version = 2\ncode = "it"', "version"),
+        ("code = it", "not valid TOML"),
+    ],
+)
+def test_a_wrong_file_is_named_before_anything_is_made(tmp_path, text, cause):
+    (file := tmp_path / "it.toml").write_text(text)
+    archive = write_warc(tmp_path / "a.warc", {})
+    assert cause in refuse("ingest", archive, "--language", file, "-d", tmp_path / "c")
+    assert not (tmp_path / "c").exists()
