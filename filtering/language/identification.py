@@ -9,6 +9,8 @@ from homepager.filtering.language.text import HAN, HANGUL, KANA
 
 _SAMPLE = 3000
 _HAN, _KANA, _HANGUL = (re.compile(f"[{letters}]+") for letters in (HAN, KANA, HANGUL))
+# From Greek to Khmer.
+_OTHER_SCRIPTS, _OTHER_SCRIPT_SHARE = re.compile("[\u0370-\u17ff]+"), 0.2
 # The share of a text's characters that makes it East Asian, beside English titles of papers.
 _EAST_ASIAN_SHARE = 0.08
 # The share of its bytes that another language needs, beside the same.
@@ -31,8 +33,11 @@ def language_of(text: str, declared: str, host: str) -> str:
             if hangul > han + kana:
                 return "ko"
             return _han_language(sample, host) or (declared if declared == "zh" else "ja")
-    found = _by_spelling(sample)
-    if found and (found in ("en", declared) or _is_prose(sample)):
+    is_latin = sample.isascii() or _count(_OTHER_SCRIPTS, sample) < _OTHER_SCRIPT_SHARE * len(
+        sample
+    )
+    found = _by_spelling(sample, must_guess=not is_latin)
+    if found and (found in ("en", declared) or not is_latin or _is_prose(sample)):
         return found
     if declared not in ("", "ja", "zh", "ko") and declared.isalpha() and len(declared) <= 3:
         return declared
@@ -77,11 +82,11 @@ def _is_prose(text: str) -> bool:
     )
 
 
-def _by_spelling(text: str) -> str | None:
+def _by_spelling(text: str, *, must_guess: bool) -> str | None:
     # CLD2 refuses control characters and code points that are not assigned.
     text = text.replace("\n", " ")
     text = text if text.isprintable() else "".join(filter(str.isprintable, text))
-    is_reliable, _, ranked = pycld2.detect(text, isPlainText=True)
+    is_reliable, _, ranked = pycld2.detect(text, isPlainText=True, bestEffort=must_guess)
     codes = [
         code.partition("-")[0]
         for place, (_, code, share, _) in enumerate(ranked)

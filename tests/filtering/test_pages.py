@@ -1,7 +1,5 @@
 """URLs, parsing and keyword matching."""
 
-import re
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -89,13 +87,24 @@ def test_any_bytes_give_a_page(body):
     assert all(resolve(page.url, link) == link for link in page.links)
 
 
+def script(letter):
+    if "가" <= letter <= "힣":
+        return "hangul"
+    return "spaced" if letter.isalnum() and letter < "\u2000" else None
+
+
 def plain_bits(line):
+    text = f" {fold(line)} "
+
     def occurs(keyword):
         word = fold(keyword)
-        spaced = r"[^\W_\u3000-\ud7ff]"
-        joining = spaced if re.match(spaced, word) else "[가-힣]" if word[0] >= "가" else "(?!)"
-        after = f"(?!{spaced})" if re.match(spaced, word[-1]) else ""
-        return re.search(f"(?<!{joining}){re.escape(word.strip('*'))}{after}", fold(line))
+        stem, first = word.strip("*"), script(word[0])
+        return stem in text and any(
+            text.startswith(stem, n)
+            and not (first and script(text[n - 1]) == first)
+            and not script(word[-1]) == script(text[n + len(stem)]) == "spaced"
+            for n in range(len(text))
+        )
 
     return sum(any(map(occurs, each.keywords)) << n for n, each in enumerate(PROFILE.lists))
 

@@ -60,6 +60,11 @@ def without_titles(text: str, lexicon: Lexicon) -> Iterator[tuple[str, bool]]:
                 start, is_titled = field.end() if field else span.end, True
             elif qualifies or (span.bits & GREETING and not is_titled):
                 start = span.end
+        elif (
+            text[span.start : span.end].lower() in lexicon.plain("names.doubtful")
+            and " " not in text[start : span.start].strip()
+        ):
+            continue
         elif span.bits & BETWEEN:
             yield from _bare(text[start : span.start], is_titled, lexicon)
             start, is_titled = span.end, False
@@ -86,8 +91,10 @@ def _bare(text: str, is_titled: bool, lexicon: Lexicon) -> Iterator[tuple[str, b
     bare = bare if bare[-3:-2] in (" ", ".") else bare.rstrip(_PUNCTUATION)
     if bare.count(" ") > 1:
         bare = _MIXED_LETTERS.sub("", bare)
-        last = unaccented(bare.rpartition(" ")[2])
-        if _MAY_HAVE_MORE.match(bare) and last not in lexicon.plain("names.family"):
+        # MA after Chinese syllables is a family name, and no degree.
+        words = unaccented(bare).split()
+        asked = words if len(words[-1]) == 2 else words[-1:]
+        if _MAY_HAVE_MORE.match(bare) and lexicon.plain("names.family").isdisjoint(asked):
             bare = _parsed(bare)
     if " " in bare:
         yield bare, is_titled

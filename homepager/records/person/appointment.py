@@ -48,6 +48,8 @@ def _is_own(rank: Rank, line: str, names: list[str], lexicon: Lexicon) -> bool:
     before, after = line[: rank.start], line[rank.end :]
     if script_of(line[rank.start : rank.end]) in ("han", "hangul"):
         return len(line) <= _SHORT_UNSPACED_LINE or line.startswith(tuple(names))
+    if line[rank.start : rank.end] in lexicon.plain("names.doubtful"):
+        return False
     # "Professor Ito" may be anyone, but "Professeur CNRS" names an employer.
     if after[:1] in ("'", "’", ":") or (
         re.match(r" [A-Z][^A-Z]", after) and not after[1:].startswith(tuple(names))
