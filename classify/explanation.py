@@ -108,8 +108,10 @@ def _features(model: Model, site: Site, number: int) -> Iterator[Feature]:
         for column, weight in zip(row.indices.tolist(), weights.tolist(), strict=True):
             yield Feature(_name(block, terms[column]), weight)
     if stage.features.second_pass and survivors[number]:
-        table = context_table(margins(stage, view, survivors)[0], relations_in(view))
-        for column, name in enumerate(COLUMNS[1:], start=1):
+        table = context_table(
+            margins(stage, view, survivors)[0], relations_in(view, stage.features, survivors)
+        )
+        for column, name in enumerate(COLUMNS[1 : table.shape[1]], start=1):
             if weight := float(table[number, column] * classifier.calibration[column]):
                 yield Feature(name, weight)
 

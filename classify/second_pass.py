@@ -1,15 +1,19 @@
 """The second pass: what the first-pass scores of related pages say about a page.
 
 Only the entry page of a homepage counts, so a better-scoring page above it speaks against a page.
-The pages of one template in one folder tend to be of one kind, so they speak for each other.
+The pages of one template in one folder tend to be of one kind, so they speak for each other, as
+long as their people have like roles.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from homepager.classify.features.groups import numbered
+from homepager.classify.features.roles import ACADEMIC
+from homepager.classify.features.sets import FeatureSet
 from homepager.classify.features.site_view import SiteView
-from homepager.classify.stage import Floats, Stage
+from homepager.classify.stage import Floats, Mask, Stage
 from homepager.filtering.graph import Indices, Pairs
 
 COLUMNS = (
@@ -20,7 +24,11 @@ COLUMNS = (
     "a better page linking to it",
     "a better page that it links to",
     "a better page with the same name",
+    # Only with features that know roles.
+    "a list of people names it",
+    "it is the top of a site",
 )
+_ROLE_COLUMNS = 2
 # Pages that the cascade rejects have no score. Any score below this counts the same as none.
 _FLOOR = -0.7
 
@@ -35,37 +43,60 @@ class Relations:
     entries: Pairs
     in_linking: Pairs
     out_linked: Pairs
+    # The last of COLUMNS, or none of them.
+    facts: Floats
+    # An unfilled template that gives no academic role looks like a homepage, but shows nobody.
+    is_blank: Mask
 
 
-def relations_in(view: SiteView) -> Relations:
-    return Relations(
-        view.siblings,
-        view.namesakes,
-        view.twins,
-        view.group("GD", True),
-        view.group("GI", True),
-        view.group("GO", True),
-    )
+def relations_in(view: SiteView, features: FeatureSet, scored: Mask) -> Relations:
+    """Only the text of the `scored` pages, and of their siblings, is read."""
+    size = len(scored)
+    siblings, facts, is_blank = view.siblings, np.zeros((size, 0)), np.full(size, False)
+    if features.knows_roles:
+        is_read = np.isin(siblings, siblings[scored]).tolist()
+        kinds = [kind_of_page(view, n) if is_read[n] else "" for n in range(size)]
+        siblings = numbered(zip(siblings.tolist(), kinds, strict=True))
+        is_blank = np.array([kind == "blank" for kind in kinds], dtype=np.bool_)
+        tops = [place in ("site top", "user's top") for place in view.places]
+        facts = np.column_stack([[n in view.listings for n in range(size)], tops]).astype(float)
+    groups = view.group("GD", True), view.group("GI", True), view.group("GO", True)
+    return Relations(siblings, view.namesakes, view.twins, *groups, facts, is_blank)
+
+
+def kind_of_page(view: SiteView, number: int) -> str:
+    """Pages of one template are one decision only if they agree in this."""
+    role = view.roles(number).best if view.names[number] else None
+    if role not in ACADEMIC and view.is_unfilled(number):
+        return "blank"
+    if not view.names[number]:
+        return "nameless"
+    if role in ("support", "other student"):
+        return role
+    return "research" if view.speaks_of_research(number) else "person"
 
 
 def is_calibrated(stage: Stage) -> bool:
     """Whether each classifier has a weight for each column of its table, and a bias."""
-    columns = len(COLUMNS) if stage.features.second_pass else 1
-    return all(len(each.calibration) == columns + 1 for each in stage.classifiers)
+    features = stage.features
+    columns = len(COLUMNS) - _ROLE_COLUMNS * (not features.knows_roles)
+    wanted = 1 + (columns if features.second_pass else 1)
+    return all(len(each.calibration) == wanted for each in stage.classifiers)
 
 
 def context_table(scores: Floats, relations: Relations | None) -> Floats:
     """A row of COLUMNS for each page; without relations, only the first. Unscored is -inf."""
-    own = np.maximum(scores, -10)
     if relations is None:
-        return own[:, None]
+        return np.maximum(scores, -10)[:, None]
+    scores = np.where(relations.is_blank, np.minimum(scores, 0), scores)
     lift = np.clip(scores, _FLOOR, 1) - _FLOOR
     # A translation is no rival: a page is as good as the best of its twins.
     as_twin = _best_alike(relations.twins, lift)
     linked = (relations.entries, relations.in_linking, relations.out_linked)
     rivals = [*(_best(pairs, lift) for pairs in linked), _best_alike(relations.namesakes, lift)]
     pulls = _pull(relations.siblings, lift, 3), _pull(relations.twins, lift, 0.001)
-    return np.column_stack([own, *pulls, *(np.maximum(best - as_twin, 0) for best in rivals)])
+    leads = (np.maximum(best - as_twin, 0) for best in rivals)
+    return np.column_stack([np.maximum(scores, -10), *pulls, *leads, relations.facts])
 
 
 def _pull(kinds: Indices, values: Floats, half_at: float) -> Floats:

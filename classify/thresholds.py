@@ -1,4 +1,4 @@
-"""Thresholds for a precision and recall target, read off scores and never extrapolated."""
+"""Thresholds for a precision and recall target, from the log-odds of held-out pages."""
 
 import math
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from homepager.classify.stage import STORED_NAMES, Floats, Mask
 CASCADE_SHARE = 0.2
 
 _BLUR = 0.3
+_SLACK = 2
 # In positives. With fewer, one odd page would set the threshold.
 _LARGE_CORPUS = 200
 
@@ -64,7 +65,9 @@ def choose_thresholds(
     groups = [positive, *large]
 
     def spare(group: Mask, alive: Mask) -> int:
-        return max(allowed_misses(int(group.sum()), target.recall) - int((group & ~alive).sum()), 0)
+        allowed = allowed_misses(int(group.sum()), target.recall)
+        # A count varies by its square root, so that much is held back for new sites.
+        return max(allowed - math.isqrt(allowed) - int((group & ~alive).sum()), 0)
 
     def cascade_for(group: Mask) -> float:
         misses = int(spare(group, scores.passed) * CASCADE_SHARE)
@@ -76,7 +79,7 @@ def choose_thresholds(
     alive = scores.passed & (scores.cascade >= cascade)
     keep = min(recall_threshold(scores.recall_assured[g & alive], spare(g, alive)) for g in groups)
     kept = alive & (scores.recall_assured >= keep)
-    accept = precision_threshold(scores.precision_assured[kept], positive[kept], target.precision)
+    accept = fitted_threshold(scores.precision_assured[kept], positive[kept], target.precision)
     balanced = steady_f1_threshold(np.where(alive, scores.balanced, -np.inf), positive)
     return Thresholds(cascade, keep, accept, balanced)
 
@@ -96,6 +99,19 @@ def precision_threshold(scores: Floats, positive: Mask, precision: float) -> flo
     """The lowest threshold with that precision, or infinity if there is none."""
     cuts, hits, taken = sweep(scores, positive)
     good = np.flatnonzero(hits >= precision * taken - 1e-9)
+    return float(cuts[good[-1]]) if len(good) else math.inf
+
+
+def fitted_threshold(odds: Floats, positive: Mask, precision: float) -> float:
+    """The lowest threshold at which the probabilities promise that precision.
+
+    The few best-scoring negatives are mostly doubtful labels on one or two hosts, so they do not
+    set it. They only refute it, if there are more than twice the errors that the target allows.
+    """
+    cuts, hits, taken = sweep(odds, positive)
+    expected = np.cumsum(sigmoid(-np.sort(-odds)))[taken.astype(int) - 1]
+    allowed = (1 - precision) * taken + 1e-9
+    good = np.flatnonzero((taken - expected <= allowed) & (taken - hits <= _SLACK * allowed))
     return float(cuts[good[-1]]) if len(good) else math.inf
 
 

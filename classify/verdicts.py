@@ -54,7 +54,10 @@ def cascade_scores(model: Model, view: SiteView, passed: Mask) -> Floats:
 
 def stage_odds(stage: Stage, view: SiteView, wanted: Mask) -> list[Floats]:
     """Each classifier's log-odds for the wanted pages, and -inf for the others."""
-    relations = relations_in(view) if stage.features.second_pass and wanted.any() else None
+    features = stage.features
+    relations = (
+        relations_in(view, features, wanted) if features.second_pass and wanted.any() else None
+    )
     odds = []
     for classifier, scores in zip(stage.classifiers, margins(stage, view, wanted), strict=True):
         if wanted.any():

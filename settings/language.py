@@ -29,6 +29,9 @@ TABLES: dict[str, tuple[str, ...]] = {
         "faculty", "research staff", "research student", "other student", "support", "before",
         "after", "not ranks",
     ),
+    "headings": (
+        "faculty", "research staff", "research student", "other student", "support", "former",
+    ),
     "pronouns": ("first person", "third person", "plural person", "second person"),
     "phrases": ("present post", "before a post", "unfinished", "past", "past headings"),
     "sections": (

@@ -11,7 +11,7 @@ from homepager.errors import HomepagerError
 Source = Literal[
     "plain text", "tagged text", "text", "word pairs", "lead", "labels", "title",
     "headings", "anchors in", "anchors out", "link kinds", "path", "shape", "text shape", "opening",
-    "cues", "crosses",
+    "cues", "crosses", "role", "directory",
 ]  # fmt: skip
 # See groups.py. `unstyled` is the page itself on a site of bare HTML, and empty on any other.
 Group = Literal[
@@ -42,6 +42,10 @@ class FeatureSet(msgspec.Struct, frozen=True):
     second_pass: bool = False
     # The values of c that tuning tries.
     costs: tuple[float, ...] = (0.001, 0.004, 0.016)
+
+    @property
+    def knows_roles(self) -> bool:
+        return "role" in self.sources
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -88,6 +92,8 @@ _EXTENDED = (
     Block("text shape", value="binary", scale=0.25),
     Block("text shape", "unstyled", "binary", 0.25),
     Block("opening"),
+    Block("role", value="binary", scale=0.35),
+    Block("directory", scale=0.5),
     Block("path", "GI", scale=0.7),
     Block("title", "GI", scale=0.7),
     Block("title", "GO", scale=0.7),

@@ -62,6 +62,23 @@ def crosses(view: SiteView, number: int) -> list[str]:
     ]
 
 
+def role(view: SiteView, number: int) -> list[str]:
+    """A rank counts only on a page about one person, and a lecturer's only with some research."""
+    if not view.names[number]:
+        return []
+    roles = view.roles(number)
+    said = {"its job title": roles.own, "its row": roles.in_row, "its heading": roles.filed_under}
+    best = roles.best or "no role"
+    facts = ["research" if view.speaks_of_research(number) else "no word of research"]
+    facts += ["hardly a word of its own"] if view.is_unfilled(number) else []
+    return [
+        *(best, *facts),
+        *(["in a list of people"] if number in view.listings else []),
+        *(f"{place} says {role}" for place, role in said.items() if role),
+        *(f"{best} & {fact}" for fact in (view.places[number], *facts)),
+    ]
+
+
 def text_shape(view: SiteView, number: int) -> list[str]:
     body = view.body(number)
     terms = [f"own words: {_step(len(body.words) // 10)}0"]

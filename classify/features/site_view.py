@@ -3,15 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
-from itertools import chain, filterfalse, islice
-from operator import or_
+from functools import cache, cached_property, lru_cache, reduce
+from itertools import accumulate, chain, filterfalse, islice
+from operator import itemgetter, or_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from homepager.classify.features.groups import members, numbered, without_menus
 from homepager.classify.features.places import Place, place_of, shared_folder, without_language
+from homepager.classify.features.roles import (
+    Listing,
+    Roles,
+    first_role,
+    heading_role,
+    listings_on,
+    own_role,
+)
 from homepager.classify.features.sets import Group
 from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph, tally
 from homepager.filtering.language.marks import language_marks
@@ -32,6 +40,16 @@ _CUE_CHARACTERS = 2500
 _LEAD_CHARACTERS = 250
 _LABEL_CHARACTERS = 25
 _BARE_SHARE = 0.9
+_LEAST_IN_A_LIST = 3
+_LISTINGS_KEPT = 2
+_TEMPLATE_PAGES = 4
+_OWN_CHARACTERS = 30
+_RESEARCH = (
+    "keywords.general word",
+    "keywords.research topic",
+    "cues.interests",
+    "cues.publications",
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +78,8 @@ class SiteView:
         self.own_lines = lru_cache(maxsize=PAGES_AT_ONCE)(self._own_lines)
         self.cues = lru_cache(maxsize=PAGES_AT_ONCE)(self._cues)
         self.people = lru_cache(maxsize=PAGES_AT_ONCE)(self._people)
+        self.roles = cache(self._roles)
+        self.speaks_of_research = cache(self._speaks_of_research)
         self.once = lru_cache(maxsize=10 * PAGES_AT_ONCE)(self._terms)
         self._lines_of = lru_cache(maxsize=64)(lambda n: frozenset(site.pages[n].lines))
         self._marks = language_marks(site.languages)
@@ -173,6 +193,26 @@ class SiteView:
         ]
 
     @cached_property
+    def listings(self) -> dict[int, list[Listing]]:
+        """Where the site's lists of people name each page, the longest list first."""
+        found: dict[int, list[tuple[int, Listing]]] = {}
+        for page in self.site.pages:
+            labels = {
+                target: (anchor, named[1].text)
+                for url, anchor in zip(page.links, page.anchors, strict=True)
+                if url not in self.site_wide_links
+                and (target := self.site.number_of[url]) >= 0
+                and (named := self.names[target])
+            }
+            if len({name for _, name in labels.values()}) >= _LEAST_IN_A_LIST:
+                for target, listing in listings_on(page, labels):
+                    found.setdefault(target, []).append((-len(labels), listing))
+        return {
+            n: [each for _, each in sorted(v, key=itemgetter(0))[:_LISTINGS_KEPT]]
+            for n, v in found.items()
+        }
+
+    @cached_property
     def namesakes(self) -> Indices:
         """Pages about one name have one number."""
         return numbered(
@@ -226,6 +266,19 @@ class SiteView:
         """Of a text on that page."""
         return words(text, self.site.lexicons[number].is_chinese)
 
+    def _speaks_of_research(self, number: int) -> bool:
+        lines = "\n".join(self.own_lines(number))[:_BODY_CHARACTERS]
+        return bool(self.site.lexicons[number].matcher(*_RESEARCH).bits(lines))
+
+    def is_unfilled(self, number: int) -> bool:
+        """Whether it is a template with hardly a word of its own."""
+        own = (
+            len(line)
+            for line in self.own_lines(number)
+            if self.site.line_counts[line] < _TEMPLATE_PAGES
+        )
+        return all(total < _OWN_CHARACTERS for total in accumulate(own))
+
     def shown(self, number: int) -> list[Page]:
         """The page, and what a frameset shows in its place."""
         return [self.site.pages[n] for n in (number, *self._frames(number))]
@@ -267,6 +320,18 @@ class SiteView:
         yield from (("heading", text) for text in self.headings[number][:2])
         yield from (("first lines", text) for text in self.own_lines(number)[:3] if len(text) < 50)
         yield "site title", repeated
+
+    def _roles(self, number: int) -> Roles:
+        found, lexicon = self.names[number], self.site.lexicons[number]
+        name = found[1] if found else None
+        listings = self.listings.get(number, [])
+        rows = [line for each in listings for line in each.row]
+        filed = (heading_role(each.heading, lexicon) for each in listings)
+        return Roles(
+            own_role(self.titles[number][0], self.own_lines(number), name, lexicon),
+            first_role(rows, name.parts if name else (), lexicon),
+            next(filter(None, filed), None),
+        )
 
     def _people(self, number: int) -> int:
         """How many of the first lines are a person's name."""

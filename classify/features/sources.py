@@ -8,12 +8,13 @@ from urllib.parse import unquote
 
 from homepager.classify.features.opening import opening
 from homepager.classify.features.sets import Source
-from homepager.classify.features.shapes import crosses, cues, shape, text_shape
+from homepager.classify.features.shapes import crosses, cues, role, shape, text_shape
 from homepager.classify.features.site_view import SiteView
 from homepager.filtering.language.words import is_unspaced, thesis_words
 
 _LEAD_WORDS = 60
 _MOST_LINKS = 300
+_ROW_CHARACTERS = 120
 # Kinds of link, so that no feature names a host.
 _LINK_KINDS = {
     "researcher profile": r"orcid\.org|scholar\.google|researchmap\.jp|researchgate\.net|dblp\."
@@ -117,6 +118,12 @@ def _path(view: SiteView, number: int) -> Iterable[str]:
     ]
 
 
+def _directory(view: SiteView, number: int) -> Iterable[str]:
+    for listing in view.listings.get(number, ()):
+        yield from (f"under: {word}" for word in view.words(number, listing.heading))
+        yield from view.words(number, "\n".join(listing.row[1:])[:_ROW_CHARACTERS])
+
+
 def _pairs(found: list[str]) -> Iterable[str]:
     return map(" ".join, pairwise(found))
 
@@ -139,4 +146,6 @@ SOURCES: dict[Source, Callable[[SiteView, int], Iterable[str]]] = {
     "crosses": crosses,
     "text shape": text_shape,
     "opening": opening,
+    "role": role,
+    "directory": _directory,
 }

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from homepager.classify.features.sets import Group, Source
+from homepager.classify.features.sets import FeatureSet, Group, Source
 from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.sources import SOURCES
 from homepager.classify.features.vectors import presence_matrix
@@ -60,6 +61,7 @@ class Sample:
         self.corpus = self._numbered([each.corpus for each in self.sites])
         self.scored: Mask = self.labelled & ~self.by_page([s.always_train for s in self.sites])
         self._terms: dict[Source, Terms] = {}
+        self._relations: dict[bool, Relations] = {}
         self._groups: dict[tuple[Group, bool], Pairs] = {}
 
     def by_page(self, of_sites: Sequence[bool]) -> Mask:
@@ -84,17 +86,21 @@ class Sample:
             self._groups[group, skips_menus] = self._joined_pairs(pairs)
         return self._groups[group, skips_menus]
 
-    @cached_property
-    def relations(self) -> Relations:
-        each = [relations_in(view) for view in self.views]
-        return Relations(
-            self._joined(site.siblings for site in each),
-            self._joined(site.namesakes for site in each),
-            self._joined(site.twins for site in each),
-            self._joined_pairs([site.entries for site in each]),
-            self._joined_pairs([site.in_linking for site in each]),
-            self._joined_pairs([site.out_linked for site in each]),
-        )
+    def relations(self, features: FeatureSet) -> Relations:
+        if features.knows_roles not in self._relations:
+            every = (np.full(size, True) for size in self._sizes)
+            each = list(map(relations_in, self.views, repeat(features), every))
+            self._relations[features.knows_roles] = Relations(
+                self._joined(site.siblings for site in each),
+                self._joined(site.namesakes for site in each),
+                self._joined(site.twins for site in each),
+                self._joined_pairs([site.entries for site in each]),
+                self._joined_pairs([site.in_linking for site in each]),
+                self._joined_pairs([site.out_linked for site in each]),
+                np.concatenate([site.facts for site in each]),
+                np.concatenate([site.is_blank for site in each]),
+            )
+        return self._relations[features.knows_roles]
 
     @cached_property
     def rough_evidence(self) -> Floats:

@@ -42,7 +42,7 @@ def train_stage(
     """The stage, and each of its classifiers' held-out log-odds for the scored pages."""
     settings = [Setting(c, j) for c in features.costs for j in _WEIGHTS[tuning]]
     scored = among & sample.scored
-    relations = sample.relations if features.second_pass else None
+    relations = sample.relations(features) if features.second_pass else None
     margins = held_out_margins(sample, among, folds, features, settings)
     tables = [context_table(scores, relations) for scores in margins]
     odds = [held_out_odds(table, sample, scored, folds)[scored] for table in tables]

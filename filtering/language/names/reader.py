@@ -51,7 +51,8 @@ def first_name_in(
     doubtful: tuple[str, Name] | None = None
     for place, text in places:
         for part in title_parts(text[:200]):
-            if not (name := likeliest_name(part, lexicon)):
+            in_url = (each for each in read_names(part, lexicon) if _is_in(url, each))
+            if not (name := likeliest_name(part, lexicon) or next(in_url, None)):
                 continue
             if name.sure:
                 return (
@@ -64,7 +65,11 @@ def first_name_in(
 
 
 def _is_the_subject(name: Name, rival: Name, url: str) -> bool:
-    return set(name.parts).isdisjoint(rival.parts) and all(part in url for part in name.parts)
+    return set(name.parts).isdisjoint(rival.parts) and _is_in(url, name)
+
+
+def _is_in(url: str, name: Name) -> bool:
+    return name.text.istitle() and all(part in url for part in name.parts)
 
 
 def title_parts(title: str) -> list[str]:
