@@ -22,23 +22,31 @@ def percent(hits):
 
 
 def report(name, sample, outcome, chosen=True):
-    """`chosen` picks among the scored pages."""
+    """`chosen` picks among the scored pages. Then comes the same for half of the hosts."""
     positive = sample.positive[sample.scored]
     chosen = np.broadcast_to(chosen, positive.shape)
-    in_half = sample.by_page([is_unseen(each.site.name) for each in sample.sites])
-    half = chosen & in_half[sample.scored]
-    figures = {
-        "F1": f"{f1_of(outcome.predicted[chosen], positive[chosen]):.3f}",
-        "F1 on half the hosts": f"{f1_of(outcome.predicted[half], positive[half]) or 0:.3f}",
-        "Brier score": f"{np.mean((outcome.probability - positive)[chosen] ** 2):.4f}",
-        "uncertain": percent((outcome.kept & ~outcome.accepted)[chosen]),
-        "precision of positive": percent(positive[chosen & outcome.accepted]),
-        "recall with uncertain": percent(outcome.kept[chosen & positive]),
-        "filter passes": percent(outcome.passed[chosen]),
-        "filter keeps": percent(outcome.passed[chosen & positive]),
-    }
-    for label, figure in figures.items():
-        print(f"{name:10} {label:22} {figure}", flush=True)
+    # WebKB's units are whole universities, so it is halved by host.
+    halves = [
+        is_unseen(e.unit if e.corpus == "modern-world" else e.site.name) for e in sample.sites
+    ]
+    for label, pages in (
+        (name, chosen),
+        ("  other half", chosen & sample.by_page(halves)[sample.scored]),
+    ):
+        homepages = pages & positive
+        uncertain = (outcome.kept & ~outcome.accepted)[pages].sum()
+        figures = {
+            "pages": pages.sum(),
+            "accepted alone": percent(outcome.accepted[homepages]),
+            "precision of positive": percent(positive[pages & outcome.accepted]),
+            "recall with uncertain": percent(outcome.kept[homepages]),
+            "judgments per 100": f"{100 * uncertain / homepages.sum():.0f}",
+            "F1": f"{f1_of(outcome.predicted[pages], positive[pages]):.3f}",
+            "filter passes": percent(outcome.passed[pages]),
+            "filter keeps": percent(outcome.passed[homepages]),
+        }
+        for measure_name, figure in figures.items():
+            print(f"{label:12} {measure_name:22} {figure}", flush=True)
 
 
 def categories(corpora):

@@ -1,16 +1,20 @@
 """Why a page got its scores: the keywords that reached it, and the weightiest features."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from homepager.classify.features.sets import Block, Group
 from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.vectors import margins, site_blocks
+from homepager.classify.features.wording import in_plain_words
 from homepager.classify.model import Model
+from homepager.classify.offsets import offsets_of
 from homepager.classify.second_pass import COLUMNS, context_table, relations_in
-from homepager.classify.verdicts import cascade_scores
+from homepager.classify.unknown_languages import possible_homepages
+from homepager.classify.verdicts import cascade_scores, stage_odds
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.pgm import parse_pgms
@@ -20,24 +24,11 @@ from homepager.settings.profile import Profile
 
 MOST_FEATURES = 15
 
-_GROUPS: dict[Group, str] = {
-    "G1": "",
-    "unstyled": " on a site of bare HTML",
-    "G2": " of out-linked pages beside it",
-    "G3": " of out-linked pages below",
-    "G4": " of out-linked pages above",
-    "G5": " of in-linking pages beside it",
-    "G6": " of in-linking pages below",
-    "G7": " of in-linking pages above",
-    "G8": " of its directory's entry page",
-    "G9": " of entry pages above",
-    "GS": " of pages beside it",
-    "GL": " of pages below",
-    "GU": " of pages above",
-    "GO": " of out-linked pages",
-    "GI": " of in-linking pages",
-    "GD": " of entry pages",
-}
+_CAPPED = "nothing on it shows a research post"
+_JUDGED = "the judgments on similar pages of this site"
+_MOST_REASONS = 3
+_LEAST_REASON = 0.05
+_FACT_SOURCES = ("shape", "cues", "role", "link kinds")
 
 
 @dataclass(frozen=True)
@@ -51,21 +42,41 @@ class Keyword:
 
 @dataclass(frozen=True)
 class Feature:
+    # A clause about the page.
     name: str
     # What it adds to the log-odds.
     weight: float
+    # Whether it is one plain fact, and not a word, a count or a pair.
+    is_plain: bool = True
 
 
 @dataclass(frozen=True)
 class Explanation:
     keywords: tuple[Keyword, ...]
     features: tuple[Feature, ...]
+    # The weightiest plain facts on each side.
+    reasons_for: tuple[str, ...]
+    reasons_against: tuple[str, ...]
+    # Whether it is kept only because it looks like a person's page in an unknown language.
+    is_spared: bool
 
 
 def explain_page(model: Model, site: Site, number: int) -> Explanation:
     """The features are those of the stage that decided; for a filter's reject, the last stage's."""
-    features = sorted(_features(model, site, number), key=lambda each: -abs(each.weight))
-    return Explanation(tuple(_keywords(model, site, number)), tuple(features[:MOST_FEATURES]))
+    view = SiteView(site)
+    weights: dict[tuple[str, bool], float] = defaultdict(float)
+    for each in _features(model, view, number):
+        weights[each.name, each.is_plain] += each.weight
+    features = [Feature(name, weight, is_plain) for (name, is_plain), weight in weights.items()]
+    features.sort(key=lambda each: -abs(each.weight))
+    plain = [each for each in features if each.is_plain and abs(each.weight) >= _LEAST_REASON]
+    return Explanation(
+        tuple(_keywords(model, site, number)),
+        tuple(features[:MOST_FEATURES]),
+        tuple(each.name for each in plain if each.weight > 0)[:_MOST_REASONS],
+        tuple(each.name for each in plain if each.weight < 0)[:_MOST_REASONS],
+        bool(possible_homepages(view, model.profile)[number]),
+    )
 
 
 def _keywords(model: Model, site: Site, number: int) -> Iterator[Keyword]:
@@ -95,8 +106,8 @@ def _found(page: Page, ignored: frozenset[str], profile: Profile) -> list[tuple[
     return sorted((n, word) for word, bits in hits for n in positions if bits >> n & 1)
 
 
-def _features(model: Model, site: Site, number: int) -> Iterator[Feature]:
-    view, passed = SiteView(site), rough_scores(site, model.rough, model.profile).passed
+def _features(model: Model, view: SiteView, number: int) -> Iterator[Feature]:
+    passed = rough_scores(view.site, model.rough, model.profile).passed
     survivors = passed & (cascade_scores(model, view, passed) >= model.point.thresholds.cascade)
     cascade_rejects = passed[number] and not survivors[number]
     stage = model.cascade if model.cascade and cascade_rejects else model.final
@@ -106,15 +117,18 @@ def _features(model: Model, site: Site, number: int) -> Iterator[Feature]:
         terms = stage.vocabularies[block.source].terms
         weights = row.data * classifier.vector[start + row.indices] * classifier.calibration[0]
         for column, weight in zip(row.indices.tolist(), weights.tolist(), strict=True):
-            yield Feature(_name(block, terms[column]), weight)
+            term = terms[column]
+            is_plain = block.source in _FACT_SOURCES and not re.search(r"\d| & ", term)
+            yield Feature(in_plain_words(block, term), weight, is_plain)
     if stage.features.second_pass and survivors[number]:
-        table = context_table(
-            margins(stage, view, survivors)[0], relations_in(view, stage.features, survivors)
-        )
+        relations = relations_in(view, stage.features, survivors)
+        scores = margins(stage, view, survivors)[0]
+        table = context_table(scores, relations)
         for column, name in enumerate(COLUMNS[1 : table.shape[1]], start=1):
             if weight := float(table[number, column] * classifier.calibration[column]):
-                yield Feature(name, weight)
-
-
-def _name(block: Block, term: str) -> str:
-    return f"{block.source}{_GROUPS[block.group]}: {term}"
+                yield Feature(name.format("higher" if weight > 0 else "lower"), weight)
+        if relations.is_capped[number] and scores[number] > 0:
+            yield Feature(_CAPPED, -float(scores[number] * classifier.calibration[0]))
+    if stage is model.final and survivors[number] and model.offsets:
+        odds = stage_odds(stage, view, survivors)[0]
+        yield Feature(_JUDGED, float(offsets_of(view, odds, model.offsets)[number]))

@@ -60,6 +60,8 @@ class Model(msgspec.Struct, frozen=True, dict=True, rename=STORED_NAMES):
     held_out: HeldOut
     # After retraining, the last stage's classifiers as they were before any judgment moved them.
     before_retraining: tuple[Classifier, ...] = ()
+    # And the weights of offsets.py.
+    offsets: dict[str, float] = {}
 
     @property
     def estimate(self) -> Estimate | None:

@@ -16,21 +16,24 @@ from homepager.classify.features.site_view import SiteView
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.filtering.graph import Indices, Pairs
 
+# As `explain` words them.
 COLUMNS = (
     "its own score",
-    "siblings' scores",
-    "its translations' scores",
-    "a better entry page above",
-    "a better page linking to it",
-    "a better page that it links to",
-    "a better page with the same name",
+    "similar pages in its folder score {}",
+    "its translations score {}",
+    "an entry page above is a likelier homepage",
+    "a page that links to it is a likelier homepage",
+    "a page that it links to is a likelier homepage",
+    "another page with the same name is a likelier homepage",
     # Only with features that know roles.
+    "it lies below another page of the same person",
     "a list of people names it",
-    "it is the top of a site",
+    "it is the top page of a site or personal folder",
 )
-_ROLE_COLUMNS = 2
+_ROLE_COLUMNS = 3
 # Pages that the cascade rejects have no score. Any score below this counts the same as none.
 _FLOOR = -0.7
+_CAPPED = ("blank", "support", "other student")
 
 
 @dataclass(frozen=True)
@@ -43,25 +46,28 @@ class Relations:
     entries: Pairs
     in_linking: Pairs
     out_linked: Pairs
-    # The last of COLUMNS, or none of them.
+    namesakes_above: Pairs
+    # The last two of COLUMNS, or none for features that know no roles.
     facts: Floats
-    # An unfilled template that gives no academic role looks like a homepage, but shows nobody.
-    is_blank: Mask
+    # Pages in a researchers' template that show no researcher. The model alone never accepts one.
+    is_capped: Mask
 
 
 def relations_in(view: SiteView, features: FeatureSet, scored: Mask) -> Relations:
     """Only the text of the `scored` pages, and of their siblings, is read."""
     size = len(scored)
-    siblings, facts, is_blank = view.siblings, np.zeros((size, 0)), np.full(size, False)
+    siblings, facts, is_capped = view.siblings, np.zeros((size, 0)), np.full(size, False)
     if features.knows_roles:
         is_read = np.isin(siblings, siblings[scored]).tolist()
         kinds = [kind_of_page(view, n) if is_read[n] else "" for n in range(size)]
         siblings = numbered(zip(siblings.tolist(), kinds, strict=True))
-        is_blank = np.array([kind == "blank" for kind in kinds], dtype=np.bool_)
+        is_capped = np.array([kind in _CAPPED for kind in kinds], dtype=np.bool_)
         tops = [place in ("site top", "user's top") for place in view.places]
         facts = np.column_stack([[n in view.listings for n in range(size)], tops]).astype(float)
     groups = view.group("GD", True), view.group("GI", True), view.group("GO", True)
-    return Relations(siblings, view.namesakes, view.twins, *groups, facts, is_blank)
+    return Relations(
+        siblings, view.namesakes, view.twins, *groups, view.namesakes_above, facts, is_capped
+    )
 
 
 def kind_of_page(view: SiteView, number: int) -> str:
@@ -88,7 +94,7 @@ def context_table(scores: Floats, relations: Relations | None) -> Floats:
     """A row of COLUMNS for each page; without relations, only the first. Unscored is -inf."""
     if relations is None:
         return np.maximum(scores, -10)[:, None]
-    scores = np.where(relations.is_blank, np.minimum(scores, 0), scores)
+    scores = np.where(relations.is_capped, np.minimum(scores, 0), scores)
     lift = np.clip(scores, _FLOOR, 1) - _FLOOR
     # A translation is no rival: a page is as good as the best of its twins.
     as_twin = _best_alike(relations.twins, lift)
@@ -96,7 +102,13 @@ def context_table(scores: Floats, relations: Relations | None) -> Floats:
     rivals = [*(_best(pairs, lift) for pairs in linked), _best_alike(relations.namesakes, lift)]
     pulls = _pull(relations.siblings, lift, 3), _pull(relations.twins, lift, 0.001)
     leads = (np.maximum(best - as_twin, 0) for best in rivals)
-    return np.column_stack([np.maximum(scores, -10), *pulls, *leads, relations.facts])
+    table = np.column_stack([np.maximum(scores, -10), *pulls, *leads])
+    if not relations.facts.shape[1]:
+        return table
+    # A tab of a profile repeats its head, and may well score higher than the profile itself.
+    return np.column_stack(
+        [table, lift * _best(relations.namesakes_above, as_twin), relations.facts]
+    )
 
 
 def _pull(kinds: Indices, values: Floats, half_at: float) -> Floats:

@@ -9,6 +9,7 @@ from homepager.classify.features.vectors import margins
 from homepager.classify.held_out import three_roles
 from homepager.classify.logistic import log_odds, sigmoid
 from homepager.classify.model import Model
+from homepager.classify.offsets import offsets_of
 from homepager.classify.second_pass import context_table, relations_in
 from homepager.classify.stage import Floats, Mask, Stage
 from homepager.classify.thresholds import Scores
@@ -43,7 +44,9 @@ def classify_site(model: Model, site: Site, rough: RoughScores) -> list[Decision
 def score_site(model: Model, view: SiteView, passed: Mask) -> Scores:
     cascade = cascade_scores(model, view, passed)
     survivors = passed & (cascade >= model.point.thresholds.cascade)
-    return Scores(passed, cascade, *three_roles(stage_odds(model.final, view, survivors)))
+    odds = stage_odds(model.final, view, survivors)
+    offsets = offsets_of(view, odds[0], model.offsets)
+    return Scores(passed, cascade, *three_roles([each + offsets for each in odds]))
 
 
 def cascade_scores(model: Model, view: SiteView, passed: Mask) -> Floats:

@@ -1,6 +1,8 @@
 """Everything that later stages need from a page, so that it is parsed only once."""
 
-from functools import reduce
+import hashlib
+import re
+from functools import lru_cache, reduce
 from operator import or_
 from zlib import crc32
 
@@ -64,6 +66,13 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
         packed = msgspec.msgpack.encode((unseen, self.json_ld, self.microdata, self.translations))
         shown = self.text_hash + ("!" if self.noindex else "") + (self.refresh or "")[-60:]
         return f"{shown} {crc32(packed):08x}"
+
+
+@lru_cache(maxsize=1024)
+def template_of(layout: tuple[str, ...]) -> str:
+    """Names with digits, such as `page-id-12`, are the page's own."""
+    names = " ".join([name for name in layout if not re.search(r"\d", name)])
+    return hashlib.blake2b(names.encode(), digest_size=6).hexdigest() if names else ""
 
 
 def is_same_version(stored: str, version: str) -> bool:

@@ -1,7 +1,7 @@
 """Cross-validation: what becomes of each labelled page when its host is new to the model."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -12,11 +12,12 @@ from homepager.classify.stage import Floats, Mask
 from homepager.classify.target_support import describe, positives_needed, require_both_classes
 from homepager.classify.thresholds import Scores, Thresholds
 from homepager.classify.training.folds import require_hosts, split
-from homepager.classify.training.sample import Sample
+from homepager.classify.training.sample import LabelledSite, Sample
 from homepager.classify.training.trainer import Recipe, fit_model
 from homepager.classify.unknown_languages import possible_homepages
 from homepager.classify.verdicts import score_site
 from homepager.errors import HomepagerError
+from homepager.filtering.copies import copies_among
 from homepager.filtering.rough import rough_scores
 
 
@@ -121,7 +122,18 @@ def _site_outcome(model: Model, sample: Sample, number: int) -> Outcome:
     rough = rough_scores(view.site, model.rough, model.profile)
     scores = score_site(model, view, rough.passed)
     outcome = _outcome(rough.scores.astype(np.float64), scores, model.point.thresholds)
-    return replace(outcome, kept=outcome.kept | possible_homepages(view, model.profile))
+    outcome.kept[possible_homepages(view, model.profile)] = True
+    _count_copies_once(outcome, sample.sites[number])
+    return outcome
+
+
+def _count_copies_once(outcome: Outcome, labelled: LabelledSite) -> None:
+    """A collection has one row for a page and its copies. Here, it is the one labelled positive."""
+    for copies in copies_among(labelled.site, np.flatnonzero(outcome.kept).tolist()):
+        homepages = [n for n in copies if labelled.labels.get(n)]
+        for column in (outcome.kept, outcome.accepted, outcome.predicted):
+            best, column[copies] = column[copies].any(), False
+            column[homepages or [n for n in copies if n in labelled.labels][:1]] = best
 
 
 def _outcome(rough: Floats, scores: Scores, thresholds: Thresholds) -> Outcome:

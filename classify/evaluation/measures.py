@@ -67,6 +67,9 @@ class Measures:
     worst_misses: list[Mistake]
     # Why the figures of the three-way split estimate nothing, if the labels are too few for them.
     target_shortfall: str | None = None
+    # The share of homepages that are `positive` with nobody judging, and the uncertain pages left.
+    accepted_share: float = 0.0
+    judgments_per_100_homepages: float = 0.0
 
 
 def measure(
@@ -85,6 +88,7 @@ def measure(
         "assured_precision": share(positive[outcome.accepted]),
         "assured_recall": share(outcome.kept[positive]),
         "uncertain": share(uncertain),
+        "accepted_share": share(outcome.accepted[positive]),
     }
     steps = {
         "passed the rough filter": outcome.passed,
@@ -118,6 +122,8 @@ def measure(
         worst_false_positives=_worst(sample, outcome, outcome.predicted & ~positive),
         worst_misses=_worst(sample, outcome, positive & ~outcome.predicted),
         target_shortfall=target_shortfall,
+        accepted_share=intervals["accepted_share"].value or 0.0,
+        judgments_per_100_homepages=100 * int(uncertain.sum()) / int(positive.sum()),
     )
 
 

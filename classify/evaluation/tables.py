@@ -34,8 +34,10 @@ def overall(measures: Measures) -> list[Table]:
         for step in measures.funnel
     ]
     at_target: list[Row] = [
-        (f"uncertain at {target}", *_cells(shares["uncertain"])),
+        ("homepages accepted alone", *_cells(shares["accepted_share"])),
         ("precision of positive", *_cells(shares["assured_precision"])),
+        ("judgments per 100 homepages", "", f"{measures.judgments_per_100_homepages:.0f}", ""),
+        (f"uncertain at {target}", *_cells(shares["uncertain"])),
         ("recall of positive or uncertain", *_cells(shares["assured_recall"])),
     ]
     return [
@@ -43,10 +45,10 @@ def overall(measures: Measures) -> list[Table]:
             "Quality",
             ("measure", "pages", "share", "95% interval"),
             [
+                *([] if measures.target_shortfall else at_target),
                 ("F1", "", _percent(measures.f1), ""),
                 ("precision", *_cells(shares["precision"])),
                 ("recall", *_cells(shares["recall"])),
-                *([] if measures.target_shortfall else at_target),
                 (
                     "tokenised",
                     measures.tokenised,

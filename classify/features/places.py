@@ -1,16 +1,22 @@
 """Where a page stands in its site's tree, going by its URL."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from os.path import commonprefix
 from typing import Literal
+
+import numpy as np
+
+from homepager.filtering.graph import Pairs
 
 Place = Literal["site top", "user's top", "directory entry", "index file", "file", "user's file"]
 
 _USER_DIRECTORY = re.compile(r"/(?:~|(?:users?|homes?|u)/)([^/]+)", re.I)
 _INDEX = r"(?:\w?index|home|main|top|welcome|default)[\w.-]*"
 _INDEX_FILE = re.compile(rf"/{_INDEX}$", re.I)
+_END_OF_A_STEP = re.compile("[/.?_-]")
 _ENDING = re.compile(r"(?:/index)?(?:\.[a-z]{3,5})?/?$")
 
 
@@ -42,6 +48,20 @@ def without_language(key: str, marks: str) -> str:
     """The same for a page and its translation, as in `/en/staff/` and `/staff/index_j.html`."""
     path = "/" + key.partition("/")[2].lower()
     return _ENDING.sub("", _language_mark(marks).sub("", path), count=1)
+
+
+def pages_above(stems: Sequence[str], kinds: Sequence[int]) -> Pairs:
+    """(page, a page of its kind whose stem begins its own). Of equal stems, one stands for all."""
+    keys, sizes = list(zip(kinds, stems, strict=True)), Counter(kinds)
+    first = {key: n for n, key in reversed(list(enumerate(keys)))}
+    pairs = [
+        (n, first[kind, stem[: end.start()]])
+        for n, (kind, stem) in enumerate(keys)
+        for end in (_END_OF_A_STEP.finditer(stem) if sizes[kind] > 1 else ())
+        if (kind, stem[: end.start()]) in first
+    ]
+    pages, above = np.array(pairs, dtype=np.int32).reshape(-1, 2).T
+    return pages, above
 
 
 @cache

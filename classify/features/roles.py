@@ -1,34 +1,20 @@
 """What a page's person is: by the job title beside the name, and by the directory that lists it."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from homepager.filtering.language.lexicon import Lexicon, keys_of
 from homepager.filtering.language.names.name import Name
 from homepager.filtering.language.ranks import Rank, Role, ranks_in
 from homepager.filtering.language.text import unaccented
-from homepager.filtering.page import Page
 from homepager.settings.language import TABLES
 
 _LINES_READ = 60
 _LINES_AFTER_THE_NAME = 8
-_SHORT_LINE = 100
 # How far into a sentence its subject's rank may stand.
 _OPENING_CHARACTERS = 120
-_ROW_LINES = 4
-_LONGEST_HEADING = 50
 ACADEMIC = ("faculty", "research staff", "research student")
 _ROLE_KEYS = keys_of("ranks")[:5]
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A link to the page in a list of people."""
-
-    heading: str
-    # The link's line and those after it, up to the next person's.
-    row: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +27,8 @@ class Roles:
 
     @property
     def best(self) -> str | None:
+        if self.filed_under == "support" and self.own != "faculty":
+            return self.filed_under
         return self.own or self.in_row or self.filed_under
 
 
@@ -60,12 +48,15 @@ def own_role(title: str, lines: Sequence[str], name: Name | None, lexicon: Lexic
 
 
 def first_role(lines: Sequence[str], parts: tuple[str, ...], lexicon: Lexicon) -> Role | None:
-    for line in lines:
-        text = line if len(line) <= _SHORT_LINE else line[:_OPENING_CHARACTERS]
-        for rank in ranks_in(text, lexicon):
-            if not _is_another_s(rank, text, parts, lexicon):
-                return rank.role
-    return None
+    roles = (
+        rank.role
+        for line in lines
+        for rank in ranks_in(line[:_OPENING_CHARACTERS], lexicon)
+        if not _is_another_s(rank, line, parts, lexicon)
+    )
+    first = next(roles, None)
+    # A professor may be a coordinator or a founder too.
+    return "faculty" if first == "support" and "faculty" in roles else first
 
 
 def heading_role(heading: str, lexicon: Lexicon) -> str | None:
@@ -76,46 +67,6 @@ def heading_role(heading: str, lexicon: Lexicon) -> str | None:
     names = TABLES["headings"]
     bits = (bits | bits >> len(names)) % (1 << len(names))
     return names[bits.bit_length() - 1] if bits else None
-
-
-def listings_on(page: Page, labels: Mapping[int, Sequence[str]]) -> Iterator[tuple[int, Listing]]:
-    """`labels` has, for each linked page, the texts by which the list may name it."""
-    menu = set(page.menu_lines)
-    place_of = {line: n for n, line in reversed(list(enumerate(page.lines))) if line not in menu}
-    places = {
-        target: found[0]
-        for target, texts in labels.items()
-        if (found := [place_of[text] for text in texts if text in place_of])
-    }
-    starts = sorted(set(places.values()))
-    marked = {text for _, text in page.headings}.difference(page.anchors)
-    headings = [
-        n for n, line in enumerate(page.lines) if line in marked and len(line) <= _LONGEST_HEADING
-    ]
-    headings = sorted(set(headings).difference(starts))
-    for target, place in places.items():
-        following = starts[bisect_left(starts, place) + 1 :][:1]
-        row = page.lines[place : min([place + _ROW_LINES, *following])]
-        # A card may set its person's rank as a heading too.
-        above = [
-            n
-            for n in headings[: bisect_left(headings, place)][-40:]
-            if not _is_in_a_card(n, starts)
-        ]
-        yield (
-            target,
-            Listing(page.lines[above[-1]] if above else page.title[:_LONGEST_HEADING], row),
-        )
-
-
-def _is_in_a_card(heading: int, starts: list[int]) -> bool:
-    """Whether it stands right below one person's name, and not right above the next one's."""
-    position = bisect_left(starts, heading)
-    return (
-        position > 0
-        and starts[position - 1] == heading - 1
-        and starts[position : position + 1] != [heading + 1]
-    )
 
 
 def _is_another_s(rank: Rank, line: str, parts: tuple[str, ...], lexicon: Lexicon) -> bool:

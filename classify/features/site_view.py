@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, reduce
 from itertools import accumulate, chain, filterfalse, islice
-from operator import itemgetter, or_
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from homepager.classify.features.groups import members, numbered, without_menus
-from homepager.classify.features.places import Place, place_of, shared_folder, without_language
-from homepager.classify.features.roles import (
-    Listing,
-    Roles,
-    first_role,
-    heading_role,
-    listings_on,
-    own_role,
+from homepager.classify.features.listings import Listing, listings_in
+from homepager.classify.features.places import (
+    Place,
+    pages_above,
+    place_of,
+    shared_folder,
+    without_language,
 )
+from homepager.classify.features.roles import Roles, first_role, heading_role, own_role
 from homepager.classify.features.sets import Group
 from homepager.filtering.graph import NO_LEVEL, Indices, Pairs, SiteGraph, tally
 from homepager.filtering.language.marks import language_marks
@@ -40,8 +40,6 @@ _CUE_CHARACTERS = 2500
 _LEAD_CHARACTERS = 250
 _LABEL_CHARACTERS = 25
 _BARE_SHARE = 0.9
-_LEAST_IN_A_LIST = 3
-_LISTINGS_KEPT = 2
 _TEMPLATE_PAGES = 4
 _OWN_CHARACTERS = 30
 _RESEARCH = (
@@ -152,7 +150,11 @@ class SiteView:
     @cached_property
     def twins(self) -> Indices:
         """A page and its translations have one number."""
-        return numbered(without_language(key, self._marks) for key in self.site.keys)
+        return numbered(self._stems)
+
+    @cached_property
+    def _stems(self) -> list[str]:
+        return [without_language(key, self._marks) for key in self.site.keys]
 
     @cached_property
     def above(self) -> list[int]:
@@ -194,23 +196,8 @@ class SiteView:
 
     @cached_property
     def listings(self) -> dict[int, list[Listing]]:
-        """Where the site's lists of people name each page, the longest list first."""
-        found: dict[int, list[tuple[int, Listing]]] = {}
-        for page in self.site.pages:
-            labels = {
-                target: (anchor, named[1].text)
-                for url, anchor in zip(page.links, page.anchors, strict=True)
-                if url not in self.site_wide_links
-                and (target := self.site.number_of[url]) >= 0
-                and (named := self.names[target])
-            }
-            if len({name for _, name in labels.values()}) >= _LEAST_IN_A_LIST:
-                for target, listing in listings_on(page, labels):
-                    found.setdefault(target, []).append((-len(labels), listing))
-        return {
-            n: [each for _, each in sorted(v, key=itemgetter(0))[:_LISTINGS_KEPT]]
-            for n, v in found.items()
-        }
+        names = [found[1].text if found else "" for found in self.names]
+        return listings_in(self.site, names, self.site_wide_links)
 
     @cached_property
     def namesakes(self) -> Indices:
@@ -218,6 +205,11 @@ class SiteView:
         return numbered(
             frozenset(found[1].parts) if found else n for n, found in enumerate(self.names)
         )
+
+    @cached_property
+    def namesakes_above(self) -> Pairs:
+        """(page, a page with the same name whose URL begins its own)"""
+        return pages_above(self._stems, self.namesakes.tolist())
 
     @cached_property
     def siblings(self) -> Indices:

@@ -97,8 +97,9 @@ class Sample:
                 self._joined_pairs([site.entries for site in each]),
                 self._joined_pairs([site.in_linking for site in each]),
                 self._joined_pairs([site.out_linked for site in each]),
+                self._joined_pairs([site.namesakes_above for site in each]),
                 np.concatenate([site.facts for site in each]),
-                np.concatenate([site.is_blank for site in each]),
+                np.concatenate([site.is_capped for site in each]),
             )
         return self._relations[features.knows_roles]
 

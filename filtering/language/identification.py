@@ -61,7 +61,7 @@ def _han_language(text: str, host: str) -> str | None:
         return letters.encode(character_set, "replace").count(b"?") / max(len(letters), 1)
 
     # Japan's character set lacks most simplified forms, and the Chinese ones lack Japan's.
-    if missing_from("cp932") > 0.05 and kana < 0.2 * len(letters):
+    if missing_from("cp932") > max(0.05, 0.2 * kana / max(len(letters), 1)):
         return "zh"
     if kana:
         return "ja"

@@ -1,15 +1,27 @@
 """`explain`: a page's verdict, with the keywords and features behind it."""
 
+import textwrap
 from collections.abc import Iterator
 
-from homepager.classify.explanation import explain_page
+import numpy as np
+
+from homepager.classify.explanation import Explanation, explain_page
+from homepager.classify.logistic import sigmoid
+from homepager.classify.model import Model
 from homepager.collection.exports.rows import find_fetch, find_page, page_with_key, to_row
 from homepager.collection.statements import AnyRow
 from homepager.console.output import table
 from homepager.errors import HomepagerError
+from homepager.filtering.language.text import one_line
 from homepager.stored_sites import load_site
 from homepager.workspace import Workspace
 
+_WIDTH = 100
+_VERDICTS = {
+    "positive": "This page is accepted as a homepage:",
+    "uncertain": "This page may be a homepage, and waits for you in `homepager review`:",
+    "negative": "This page is not listed as a homepage:",
+}
 _DECIDERS = {
     "filter": "the rough filter",
     "cascade": "the cascade's first stage",
@@ -27,7 +39,8 @@ def explanation_text(workspace: Workspace, url: str) -> str:
             raise HomepagerError(f"The collection has no page at {url}{why}.")
         entry = page_with_key(connection, page.entry_key)
     site = load_site(workspace, page.site)
-    explanation = explain_page(workspace.model(), site, site.keys.index(page.key))
+    model = workspace.model()
+    explanation = explain_page(model, site, site.keys.index(page.key))
     keywords = [
         (k.list_name, k.keyword, k.pgm, "" if k.pgm == "own" else k.url)
         for k in explanation.keywords
@@ -35,10 +48,49 @@ def explanation_text(workspace: Workspace, url: str) -> str:
     features = [(f"{each.weight:+.2f}", each.name) for each in explanation.features]
     return "\n\n".join(
         [
+            textwrap.fill(
+                _summary(page, entry, model, explanation),
+                _WIDTH,
+                break_long_words=False,
+                break_on_hyphens=False,
+            ),
             table(_facts(page, entry)),
             table([("List", "Keyword", "PGM", "From"), *keywords]) if keywords else "No keywords.",
-            table([("Weight", "Feature"), *features]),
+            table([("Weight", "For (+) or against (-) a homepage"), *features]),
         ]
+    )
+
+
+def _summary(page: AnyRow, entry: AnyRow | None, model: Model, why: Explanation) -> str:
+    """The verdict, the threshold that decided it, and the main reasons."""
+    sentences = [_VERDICTS[page.verdict], _cause(page, entry, model, why)]
+    sides = [("For a homepage", why.reasons_for), ("Against", why.reasons_against)]
+    if page.decided_by != "person":
+        sentences += [f"{side}: {'; '.join(reasons)}." for side, reasons in sides if reasons]
+    return one_line(" ".join(sentences))
+
+
+def _cause(page: AnyRow, entry: AnyRow | None, model: Model, why: Explanation) -> str:
+    thresholds = model.point.thresholds
+    if page.decided_by == "person":
+        return "a person judged it so."
+    if entry and page.verdict != page.model_verdict:
+        return f"it is a part of the homepage {entry.url}."
+    if why.is_spared and page.verdict == "uncertain":
+        return f"it looks like a person's page, in an unknown language ({page.language})."
+    if page.model_decider == "filter":
+        return (
+            f"it has too few of a homepage's keywords and signs, and scores {page.rough_score:.1f} "
+            f"where the rough filter asks for {model.rough.threshold:.1f}."
+        )
+    if page.model_decider == "cascade":
+        return "its title, headings and place in the site fell short of the first, quick check."
+    is_rejected = page.verdict == "negative"
+    needed = sigmoid(np.array(thresholds.keep if is_rejected else thresholds.accept))
+    step = "be sent for review" if is_rejected else "be accepted without review"
+    return (
+        f"its chance of being one is {min(page.probability, 0.999):.1%}, and a page needs "
+        f"{needed:.1%} to {step}."
     )
 
 

@@ -1,23 +1,47 @@
 """Retrains the collection's model on its judgments, and sorts the pages again."""
 
+from collections import Counter
+
+from sqlalchemy import select
+
 from homepager.classify.training.retraining import retrain
-from homepager.collection.summary import read_summary
+from homepager.collection.schema import pages
+from homepager.console.output import counted
 from homepager.stored_sites import judged_in
 from homepager.worker.reclassify import classify_stale
 from homepager.workspace import Workspace
 
 
 def retrain_collection(workspace: Workspace) -> str:
-    """Returns a sentence on what came of it."""
-    before, judged = _uncertain(workspace), judged_in(workspace)
+    """Returns a few sentences on what came of it."""
+    before, judged = _unjudged(workspace), judged_in(workspace)
     workspace.adopt(retrain(workspace.model(), judged))
     classify_stale(workspace)
+    count = sum(len(labels) for _, labels in judged)
+    return f"Retrained on {count:,} judgments. {change_of_work(before, _unjudged(workspace))}"
+
+
+def change_of_work(before: dict[str, str], after: dict[str, str]) -> str:
+    """Each has the verdicts by key, but for `negative`."""
+    was, now = (Counter(each.values())["uncertain"] for each in (before, after))
+    sentence = f"Uncertain pages: {was:,} before, {now:,} now."
+    if now <= was:
+        return sentence
+    came_from = Counter(before.get(k) for k, verdict in after.items() if verdict == "uncertain")
+    causes = [
+        f"your {answer} answers cast doubt on {counted(count, 'page')} that it had {state}"
+        for count, state, answer in (
+            (came_from["positive"], "accepted", "No"),
+            (came_from[None], "rejected", "Yes"),
+        )
+        if count
+    ]
     return (
-        f"Retrained on {sum(len(labels) for _, labels in judged):,} judgments. "
-        f"Uncertain pages: {before:,} before, {_uncertain(workspace):,} now."
+        f"{sentence} There are more because {', and '.join(causes)}. Judge some, and retrain again."
     )
 
 
-def _uncertain(workspace: Workspace) -> int:
+def _unjudged(workspace: Workspace) -> dict[str, str]:
+    is_open = pages.c.listed & (pages.c.verdict != "negative") & (pages.c.decided_by != "person")
     with workspace.database.reading() as connection:
-        return read_summary(connection, 0).totals["uncertain"]
+        return dict(connection.execute(select(pages.c.key, pages.c.verdict).where(is_open)).all())

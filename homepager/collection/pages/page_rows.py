@@ -1,10 +1,8 @@
 """A classified site's pages as rows to store."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -13,13 +11,12 @@ import numpy as np
 from homepager.collection.fetches.freshness import Known
 from homepager.filtering.decision import Decision
 from homepager.filtering.graph import MUCH_LINKED, tally
-from homepager.filtering.page import Page
+from homepager.filtering.page import Page, template_of
 from homepager.filtering.site import Site
 from homepager.filtering.urls import address_of
 
 # Pages with less text, such as "Under construction", are alike without being copies.
 _LEAST_TEXT_OF_A_COPY = 200
-_DIGIT = re.compile(r"\d")
 
 
 class PageRow(msgspec.Struct, frozen=True, gc=False):
@@ -84,7 +81,7 @@ def page_rows(
             length=fetched.length,
             fetched_at=fetched.fetched_at,
             text_hash=page.text_hash,
-            template=_template(page.layout),
+            template=template_of(page.layout),
             noindex=page.noindex,
             model_verdict=decision.verdict,
             model_decider=decision.decided_by,
@@ -98,19 +95,9 @@ def page_rows(
         )
 
 
-@lru_cache(maxsize=1024)
-def _template(layout: tuple[str, ...]) -> str:
-    """Names with digits, such as `page-id-12`, are the page's own."""
-    names = " ".join([name for name in layout if not _DIGIT.search(name)])
-    return _digest(names, 6) if names else ""
-
-
 def _copy_hash(page: Page) -> str | None:
     if page.text_length < _LEAST_TEXT_OF_A_COPY or page.needs_script:
         return None
     # The heading may stand in a menu, which the text's hash leaves out.
-    return _digest(f"{page.text_hash}{page.headings[:1]}", 12)
-
-
-def _digest(text: str, size: int) -> str:
-    return hashlib.blake2b(text.encode(), digest_size=size).hexdigest()
+    text = f"{page.text_hash}{page.headings[:1]}"
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()

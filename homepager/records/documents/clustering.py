@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from homepager.filtering.copies import copies_among
 from homepager.filtering.decision import Decision
 from homepager.filtering.site import Site
 from homepager.records.documents.bayes import LinkModel, shipped_model
@@ -33,6 +34,8 @@ def partition(
     """
     joins = _strong_links(site, decisions, model or shipped_model())
     parent = list(range(len(site.pages)))
+    for copy, original in _second_copies(site, decisions):
+        parent[copy] = original
     for join in sorted(joins, key=lambda j: (not _is_likely(decisions[j.source]), -j.chance)):
         entry = _root(parent, join.source)
         if parent[join.target] == join.target and _may_own(
@@ -40,6 +43,17 @@ def partition(
         ):
             parent[join.target] = entry
     return [_root(parent, page) for page in range(len(parent))]
+
+
+def _second_copies(site: Site, decisions: Sequence[Decision]) -> Iterator[tuple[int, int]]:
+    """Exact copies are left to the collection, which merges them across sites too."""
+    kept = (n for n, each in enumerate(decisions) if each.verdict != "negative")
+    best_first = sorted(kept, key=lambda n: (decisions[n].verdict != "positive", len(site.keys[n])))
+    for original, *copies in copies_among(site, best_first):
+        for copy in copies:
+            is_exact = site.pages[copy].text_hash == site.pages[original].text_hash
+            if not is_exact and decisions[copy].decided_by != "person":
+                yield copy, original
 
 
 def _strong_links(site: Site, decisions: Sequence[Decision], model: LinkModel) -> Iterator[_Join]:

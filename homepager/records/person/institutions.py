@@ -16,8 +16,9 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]").search
 def institution_in(text: str, lexicon: Lexicon) -> str | None:
     if not text.isascii() and (match := _unspaced_forms(lexicon).search(text)):
         return match[1]
-    match = lexicon.matcher(*_KEYS).bits(text) and _spaced_forms(lexicon).search(text)
-    return match[0] if match else None
+    if lexicon.matcher(*_KEYS).bits(text) and (match := _spaced_forms(lexicon).search(text)):
+        return match[0]
+    return None
 
 
 def _listed(lexicon: Lexicon, name: str, *, unspaced: bool = False) -> str:
