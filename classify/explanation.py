@@ -1,18 +1,18 @@
 """Why a page got its scores: the keywords that reached it, and the weightiest features."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import starmap
 
 import numpy as np
 
 from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.vectors import margins, site_blocks
-from homepager.classify.features.wording import in_plain_words
+from homepager.classify.features.wording import in_plain_words, topic_of
 from homepager.classify.model import Model
 from homepager.classify.offsets import offsets_of
-from homepager.classify.second_pass import COLUMNS, context_table, relations_in
+from homepager.classify.second_pass import CAP, COLUMNS, FAVOURING, context_table, relations_in
 from homepager.classify.unknown_languages import possible_homepages
 from homepager.classify.verdicts import cascade_scores, stage_odds
 from homepager.filtering.matcher import matcher_for
@@ -28,7 +28,6 @@ _CAPPED = "nothing on it shows a research post"
 _JUDGED = "the judgments on similar pages of this site"
 _MOST_REASONS = 3
 _LEAST_REASON = 0.05
-_FACT_SOURCES = ("shape", "cues", "role", "link kinds")
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,9 @@ class Feature:
     name: str
     # What it adds to the log-odds.
     weight: float
-    # Whether it is one plain fact, and not a word, a count or a pair.
-    is_plain: bool = True
+    # The reason that it is part of, and the side that this may be given on: 1, -1 or neither.
+    topic: str = ""
+    side: int = 0
 
 
 @dataclass(frozen=True)
@@ -64,17 +64,20 @@ class Explanation:
 def explain_page(model: Model, site: Site, number: int) -> Explanation:
     """The features are those of the stage that decided; for a filter's reject, the last stage's."""
     view = SiteView(site)
-    weights: dict[tuple[str, bool], float] = defaultdict(float)
+    by_name: dict[str, float] = defaultdict(float)
+    by_topic: dict[tuple[str, int], float] = defaultdict(float)
     for each in _features(model, view, number):
-        weights[each.name, each.is_plain] += each.weight
-    features = [Feature(name, weight, is_plain) for (name, is_plain), weight in weights.items()]
-    features.sort(key=lambda each: -abs(each.weight))
-    plain = [each for each in features if each.is_plain and abs(each.weight) >= _LEAST_REASON]
+        by_name[each.name] += each.weight
+        by_topic[each.topic, each.side] += each.weight * each.side
+    features = sorted(starmap(Feature, by_name.items()), key=lambda each: -abs(each.weight))
+    reasons = sorted(
+        (k for k in by_topic if by_topic[k] >= _LEAST_REASON), key=lambda k: -by_topic[k]
+    )
     return Explanation(
         tuple(_keywords(model, site, number)),
         tuple(features[:MOST_FEATURES]),
-        tuple(each.name for each in plain if each.weight > 0)[:_MOST_REASONS],
-        tuple(each.name for each in plain if each.weight < 0)[:_MOST_REASONS],
+        tuple(topic for topic, side in reasons if side > 0)[:_MOST_REASONS],
+        tuple(topic for topic, side in reasons if side < 0)[:_MOST_REASONS],
         bool(possible_homepages(view, model.profile)[number]),
     )
 
@@ -118,17 +121,22 @@ def _features(model: Model, view: SiteView, number: int) -> Iterator[Feature]:
         weights = row.data * classifier.vector[start + row.indices] * classifier.calibration[0]
         for column, weight in zip(row.indices.tolist(), weights.tolist(), strict=True):
             term = terms[column]
-            is_plain = block.source in _FACT_SOURCES and not re.search(r"\d| & ", term)
-            yield Feature(in_plain_words(block, term), weight, is_plain)
+            yield Feature(in_plain_words(block, term), weight, *topic_of(block, term))
     if stage.features.second_pass and survivors[number]:
         relations = relations_in(view, stage.features, survivors)
         scores = margins(stage, view, survivors)[0]
         table = context_table(scores, relations)
         for column, name in enumerate(COLUMNS[1 : table.shape[1]], start=1):
             if weight := float(table[number, column] * classifier.calibration[column]):
-                yield Feature(name.format("higher" if weight > 0 else "lower"), weight)
-        if relations.is_capped[number] and scores[number] > 0:
-            yield Feature(_CAPPED, -float(scores[number] * classifier.calibration[0]))
+                clause = name.format("higher" if table[number, column] > 0 else "lower")
+                is_expected = (weight > 0) == (column in FAVOURING and table[number, column] > 0)
+                yield _reason(clause, weight) if is_expected else Feature(clause, weight)
+        if relations.is_capped[number] and scores[number] > CAP:
+            yield _reason(_CAPPED, float((CAP - scores[number]) * classifier.calibration[0]))
     if stage is model.final and survivors[number] and model.offsets:
         odds = stage_odds(stage, view, survivors)[0]
-        yield Feature(_JUDGED, float(offsets_of(view, odds, model.offsets)[number]))
+        yield _reason(_JUDGED, float(offsets_of(view, odds, model.offsets)[number]))
+
+
+def _reason(clause: str, weight: float) -> Feature:
+    return Feature(clause, weight, clause, 1 if weight > 0 else -1)

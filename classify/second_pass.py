@@ -30,9 +30,13 @@ COLUMNS = (
     "a list of people names it",
     "it is the top page of a site or personal folder",
 )
+# The columns whose high values speak for a page.
+FAVOURING = (1, 2, 8, 9)
 _ROLE_COLUMNS = 3
 # Pages that the cascade rejects have no score. Any score below this counts the same as none.
 _FLOOR = -0.7
+# About even odds.
+CAP = -0.2
 _CAPPED = ("blank", "support", "other student")
 
 
@@ -94,7 +98,7 @@ def context_table(scores: Floats, relations: Relations | None) -> Floats:
     """A row of COLUMNS for each page; without relations, only the first. Unscored is -inf."""
     if relations is None:
         return np.maximum(scores, -10)[:, None]
-    scores = np.where(relations.is_capped, np.minimum(scores, 0), scores)
+    scores = np.where(relations.is_capped, np.minimum(scores, CAP), scores)
     lift = np.clip(scores, _FLOOR, 1) - _FLOOR
     # A translation is no rival: a page is as good as the best of its twins.
     as_twin = _best_alike(relations.twins, lift)

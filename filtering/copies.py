@@ -20,7 +20,8 @@ def copies_among(site: Site, numbers: Iterable[int]) -> list[list[int]]:
         repeated = [line for line in own if site.line_counts[line]]
         if repeated and _length(own) >= _LEAST_OWN_TEXT:
             longest = max(repeated, key=lambda line: (len(line), line))
-            alike.setdefault((page.language, page.title, longest), []).append((number, own))
+            top = (page.language, page.title, *(text for _, text in page.headings[:3]))
+            alike.setdefault((*top, longest), []).append((number, own))
     sets = []
     for (first, own), *others in alike.values():
         if copies := [n for n, theirs in others if _say_the_same(site, first, own, theirs)]:
@@ -31,7 +32,12 @@ def copies_among(site: Site, numbers: Iterable[int]) -> list[list[int]]:
 def _say_the_same(site: Site, number: int, ours: set[str], theirs: set[str]) -> bool:
     if _length(ours & theirs) < _SHARED * max(_length(ours), _length(theirs)):
         return False
-    return not any(likeliest_name(line, site.lexicons[number]) for line in ours ^ theirs)
+    lexicon, page = site.lexicons[number], site.pages[number]
+    top = (page.title, *(text for _, text in page.headings[:3]))
+    is_named = any(likeliest_name(text, lexicon) for text in top)
+    return is_named and not any(
+        "@" in line or likeliest_name(line, lexicon) for line in ours ^ theirs
+    )
 
 
 def _length(lines: set[str]) -> int:

@@ -27,7 +27,10 @@ class Roles:
 
     @property
     def best(self) -> str | None:
-        if self.filed_under == "support" and self.own != "faculty":
+        # "Research assistant" is many an undergraduate's title, and 助教 many a clerk's.
+        if self.filed_under == "support" or (
+            self.filed_under == "other student" and self.own != "faculty"
+        ):
             return self.filed_under
         return self.own or self.in_row or self.filed_under
 
@@ -56,7 +59,11 @@ def first_role(lines: Sequence[str], parts: tuple[str, ...], lexicon: Lexicon) -
     )
     first = next(roles, None)
     # A professor may be a coordinator or a founder too.
-    return "faculty" if first == "support" and "faculty" in roles else first
+    return (
+        next((role for role in roles if role in ACADEMIC[:2]), first)
+        if first == "support"
+        else first
+    )
 
 
 def heading_role(heading: str, lexicon: Lexicon) -> str | None:

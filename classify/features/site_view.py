@@ -40,6 +40,7 @@ _CUE_CHARACTERS = 2500
 _LEAD_CHARACTERS = 250
 _LABEL_CHARACTERS = 25
 _BARE_SHARE = 0.9
+_LEAST_CARDS = 4
 _TEMPLATE_PAGES = 4
 _OWN_CHARACTERS = 30
 _RESEARCH = (
@@ -309,8 +310,18 @@ class SiteView:
     def _name_places(self, number: int) -> Iterator[tuple[str, str]]:
         own, repeated = self.titles[number]
         yield "title", own
-        yield from (("heading", text) for text in self.headings[number][:2])
-        yield from (("first lines", text) for text in self.own_lines(number)[:3] if len(text) < 50)
+        # Headings that are links are the cards of a list.
+        cards = set(self.headings[number]).intersection(self.site.pages[number].anchors)
+        others = (
+            cards
+            if len(cards) >= _LEAST_CARDS and len(cards) > len(self.headings[number]) / 2
+            else ()
+        )
+        headings, lines = self.headings[number][:2], self.own_lines(number)[:3]
+        yield from (("heading", text) for text in headings if text not in others)
+        yield from (
+            ("first lines", text) for text in lines if len(text) < 50 and text not in others
+        )
         yield "site title", repeated
 
     def _roles(self, number: int) -> Roles:

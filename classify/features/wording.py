@@ -2,6 +2,7 @@
 
 import re
 
+from homepager.classify.features.roles import ACADEMIC
 from homepager.classify.features.sets import Block, Group, Source
 from homepager.filtering.language.words import PERSON
 
@@ -95,9 +96,40 @@ _COUNTS = {
     "in-links going down": "links to it from above", "in-links going up": "links to it from below",
     "in-links going across": "links to it from other parts of the site",
 }  # fmt: skip
+_SIDES = dict.fromkeys(
+    (
+        "a name", "research", "in a folder of people", "linked by a name", "interests", "degree",
+        "biography", "publications", "I am", "researcher profile", "CV", "schema.org Person",
+    ), 1,
+) | dict.fromkeys(
+    (
+        "no name", "no word of research", "names many people", "hardly any text", "roster", "news",
+        "hardly a word of its own", "event", "course", "software", "trade", "moved", "we",
+    ), -1,
+)  # fmt: skip
 _PARTS = {"lead": "first lines", "labels": "short lines"}
 _FIFTHS = ("hardly any", "some", "about half", "most", "nearly all", "all")
 _WORD_MARK = re.compile(r"^(?:site|first|folder|end|under): ")
+
+
+def topic_of(block: Block, term: str) -> tuple[str, int]:
+    """What a term is about, and the side that a reader expects it on: 1, -1, or 0 for no reason.
+
+    Features overlap, so the sign of one weight says little. Those of one topic are added up.
+    """
+    if block.source == "cues":
+        cue = term.rpartition(" in the ")[0]
+        return _FACTS[cue], _SIDES.get(cue, 0)
+    if block.source == "role" and (role := re.sub(r".* says | & .*", "", term)) in _ROLES:
+        return _FACTS[role], 1 if role in ACADEMIC else -1
+    if block.source == "link kinds":
+        return in_plain_words(block, term), _SIDES.get(term, 0)
+    term = "a name" if term.startswith(("name in the", "name also in", "title is only")) else term
+    return (
+        (_FACTS[term], _SIDES[term])
+        if block.source in ("shape", "role") and term in _SIDES
+        else ("", 0)
+    )
 
 
 def in_plain_words(block: Block, term: str) -> str:
@@ -123,7 +155,7 @@ def _fact(term: str) -> str:
         return _FACTS[term]
     what, _, count = term.partition(": ")
     if what == "fifths of the folder that are people":
-        return f"{_FIFTHS[int(count)]} of the pages in its folder are about people"
+        return f"{_FIFTHS[int(count)]} of the pages in its folder are clearly headed by a name"
     if count:
         return f"{_COUNTS.get(what, what)}: {'none' if not count.strip('0') else count}"
     if match := re.fullmatch(r"(.+) at depth (\d)", term):

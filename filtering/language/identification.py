@@ -1,20 +1,27 @@
 """Which language a page is in."""
 
 import re
+from functools import cache
 
 import pycld2
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.text import HAN, HANGUL, KANA
+from homepager.settings.language import built_in_languages
 
-_SAMPLE = 3000
+_SAMPLE, _OPENING = 3000, 400
+_OPENING_SHARE = 0.3
+# The share of its words that are common English ones in an English text.
+_ENGLISH_SHARE = 0.15
 _HAN, _KANA, _HANGUL = (re.compile(f"[{letters}]+") for letters in (HAN, KANA, HANGUL))
 # From Greek to Khmer.
 _OTHER_SCRIPTS, _OTHER_SCRIPT_SHARE = re.compile("[\u0370-\u17ff]+"), 0.2
 # The share of a text's characters that makes it East Asian, beside English titles of papers.
 _EAST_ASIAN_SHARE = 0.08
-# The share of its bytes that another language needs, beside the same.
-_OTHER_SHARE = 20
+# The percentage of a text that another language needs: if the page declares it, and if not.
+_LEAST_SHARE, _CLEAR_SHARE = 20, 65
+# Besides English: none, a bare script, what is counted by its letters, Pig Latin and lorem ipsum.
+_NOT_FOREIGN = ("en", "un", "xx", "ja", "zh", "ko", "zzp", "la")
 # Japanese of this many kanji has forms that Chinese lacks.
 _TELLING_LETTERS = 20
 # In a list of names, which CLD2 takes for Danish or Hausa, fewer words are in lower case.
@@ -33,11 +40,9 @@ def language_of(text: str, declared: str, host: str) -> str:
             if hangul > han + kana:
                 return "ko"
             return _han_language(sample, host) or (declared if declared == "zh" else "ja")
-    is_latin = sample.isascii() or _count(_OTHER_SCRIPTS, sample) < _OTHER_SCRIPT_SHARE * len(
-        sample
-    )
-    found = _by_spelling(sample, must_guess=not is_latin)
-    if found and (found in ("en", declared) or not is_latin or _is_prose(sample)):
+    # Papers are listed in English everywhere, so the opening has the first say.
+    guesses = [_by_spelling(part, declared) for part in dict.fromkeys((_opening(sample), sample))]
+    if found := min(filter(None, guesses), key="en".__eq__, default=None):
         return found
     if declared not in ("", "ja", "zh", "ko") and declared.isalpha() and len(declared) <= 3:
         return declared
@@ -74,24 +79,47 @@ def _count(script: re.Pattern[str], text: str) -> int:
     return sum(map(len, script.findall(text)))
 
 
-def _is_prose(text: str) -> bool:
-    words = [word for word in text.split() if word.isalpha()]
-    is_english = sum(word in ("and", "the", "of") for word in words) > 0.05 * len(words)
-    return not is_english and sum(not word[0].isupper() for word in words) > _PROSE_SHARE * len(
+def _opening(sample: str) -> str:
+    """Without its English lines, unless those are nearly all of it."""
+    opening = sample[:_OPENING]
+    others = "\n".join(line for line in opening.split("\n") if not _is_english(line.split()))
+    return others if len(others) > _OPENING_SHARE * len(opening) else ""
+
+
+def _is_english(words: list[str]) -> bool:
+    return sum(map(_english_words().__contains__, map(str.lower, words))) > _ENGLISH_SHARE * len(
         words
     )
 
 
-def _by_spelling(text: str, *, must_guess: bool) -> str | None:
+@cache
+def _english_words() -> frozenset[str]:
+    (english,) = (each for each in built_in_languages() if each.code == "en")
+    return frozenset(
+        word for word in english.words("names.ordinary") if len(word) > 2 or word == "of"
+    )
+
+
+def _by_spelling(text: str, declared: str) -> str | None:
     # CLD2 refuses control characters and code points that are not assigned.
     text = text.replace("\n", " ")
     text = text if text.isprintable() else "".join(filter(str.isprintable, text))
-    is_reliable, _, ranked = pycld2.detect(text, isPlainText=True, bestEffort=must_guess)
-    codes = [
-        code.partition("-")[0]
-        for place, (_, code, share, _) in enumerate(ranked)
-        if share >= _OTHER_SHARE and (is_reliable or not place)
-    ]
-    # `xx` is a script with no language that CLD2 knows. East Asian ones were counted before.
-    named = [_ISO_CODES.get(c, c) for c in codes if c not in ("un", "xx", "ja", "zh", "ko")]
-    return min(named, key="en".__eq__, default=None)
+    is_latin = text.isascii() or _count(_OTHER_SCRIPTS, text) < _OTHER_SCRIPT_SHARE * len(text)
+    is_reliable, _, ranked = pycld2.detect(text, isPlainText=True, bestEffort=not is_latin)
+    shares = {
+        _ISO_CODES.get(code, code.partition("-")[0]): share
+        for _, code, share, _ in reversed(ranked)
+    }
+    for code, share in reversed(shares.items()):
+        if code in _NOT_FOREIGN or share < _LEAST_SHARE:
+            continue
+        is_clear = is_reliable and share >= _CLEAR_SHARE and _is_foreign_prose(text)
+        if code == declared or not is_latin or is_clear:
+            return code
+    return "en" if shares.get("en", 0) >= _LEAST_SHARE else None
+
+
+def _is_foreign_prose(text: str) -> bool:
+    words = [word for word in text.split() if word.isalpha()]
+    in_lower_case = sum(not word[0].isupper() for word in words)
+    return len(words) > 4 and not _is_english(words) and in_lower_case > _PROSE_SHARE * len(words)

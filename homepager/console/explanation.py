@@ -8,6 +8,7 @@ import numpy as np
 from homepager.classify.explanation import Explanation, explain_page
 from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
+from homepager.classify.unknown_languages import is_unknown
 from homepager.collection.exports.rows import find_fetch, find_page, page_with_key, to_row
 from homepager.collection.statements import AnyRow
 from homepager.console.output import table
@@ -55,8 +56,8 @@ def explanation_text(workspace: Workspace, url: str) -> str:
                 break_on_hyphens=False,
             ),
             table(_facts(page, entry)),
-            table([("List", "Keyword", "PGM", "From"), *keywords]) if keywords else "No keywords.",
             table([("Weight", "For (+) or against (-) a homepage"), *features]),
+            table([("List", "Keyword", "PGM", "From"), *keywords]) if keywords else "No keywords.",
         ]
     )
 
@@ -65,7 +66,11 @@ def _summary(page: AnyRow, entry: AnyRow | None, model: Model, why: Explanation)
     """The verdict, the threshold that decided it, and the main reasons."""
     sentences = [_VERDICTS[page.verdict], _cause(page, entry, model, why)]
     sides = [("For a homepage", why.reasons_for), ("Against", why.reasons_against)]
-    if page.decided_by != "person":
+    if is_unknown(page.language, model.profile):
+        sentences.append(
+            f"Its language ({page.language}) is unknown: `reclassify --language FILE` adds one."
+        )
+    elif page.decided_by != "person":
         sentences += [f"{side}: {'; '.join(reasons)}." for side, reasons in sides if reasons]
     return one_line(" ".join(sentences))
 
@@ -77,14 +82,14 @@ def _cause(page: AnyRow, entry: AnyRow | None, model: Model, why: Explanation) -
     if entry and page.verdict != page.model_verdict:
         return f"it is a part of the homepage {entry.url}."
     if why.is_spared and page.verdict == "uncertain":
-        return f"it looks like a person's page, in an unknown language ({page.language})."
+        return "it looks like a person's page, and the model cannot tell."
     if page.model_decider == "filter":
         return (
-            f"it has too few of a homepage's keywords and signs, and scores {page.rough_score:.1f} "
-            f"where the rough filter asks for {model.rough.threshold:.1f}."
+            "it has too few of a homepage's keywords and other signs to pass the first, rough "
+            f"filter, which it misses by {model.rough.threshold - page.rough_score:.1f} points."
         )
     if page.model_decider == "cascade":
-        return "its title, headings and place in the site fell short of the first, quick check."
+        return "its title, headings and place in the site fell short of the second, quick check."
     is_rejected = page.verdict == "negative"
     needed = sigmoid(np.array(thresholds.keep if is_rejected else thresholds.accept))
     step = "be sent for review" if is_rejected else "be accepted without review"

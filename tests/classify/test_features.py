@@ -145,9 +145,11 @@ def test_a_translation_has_its_originals_address_but_for_the_language(twin):
 
 def test_a_better_entry_page_is_a_rival_of_its_component_and_not_of_its_translation():
     site = site_of({"/a/": html(""), "/a/cv.html": html(""), "/a/index_j.html": html("")})
-    table = context_table(np.array([1.0, 0, 0]), relations_in(SiteView(site)))
-    assert table[:, COLUMNS.index("a better entry page above")].tolist() == [0, 1, 0]
-    assert table[2, COLUMNS.index("its translations' scores")] > 0
+    relations = relations_in(SiteView(site), feature_set("outline"), np.full(3, True))
+    table = context_table(np.array([1.0, 0, 0]), relations)
+    above = COLUMNS.index("an entry page above is a likelier homepage")
+    assert table[:, above].tolist() == [0, 1, 0]
+    assert table[2, COLUMNS.index("its translations score {}")] > 0
 
 
 @pytest.mark.parametrize(("body", "size"), [("<p>a", 1), ('<div class="page">a</div>', 0)])

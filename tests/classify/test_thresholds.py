@@ -15,6 +15,7 @@ from homepager.classify.thresholds import (
     Target,
     best_f1,
     choose_thresholds,
+    fitted_threshold,
     precision_threshold,
     steady_f1_threshold,
 )
@@ -33,7 +34,7 @@ def test_an_easy_corpus_does_not_hide_the_misses_of_a_hard_one():
     pooled = choose_thresholds(scores, positive, Target())
     apart = choose_thresholds(scores, positive, Target(), [is_hard, ~is_hard])
     assert scores.kept(pooled)[positive & is_hard].mean() < 0.8
-    assert scores.kept(apart)[positive & is_hard].mean() == 0.95
+    assert scores.kept(apart)[positive & is_hard].mean() == 0.96
 
 
 def columns(rows):
@@ -59,6 +60,16 @@ def test_the_precision_threshold_is_the_lowest_that_holds(pages, precision):
     assert precision_threshold(scores, positive, precision) == min(holding, default=math.inf)
 
 
+def test_a_few_confident_negatives_do_not_set_the_upper_threshold_but_many_refute_it():
+    odds, positive = np.linspace(9, 0, 1000), np.full(1000, True)
+    clean = fitted_threshold(odds, positive, 0.99)
+    assert sigmoid(odds[odds >= clean]).mean() == pytest.approx(0.99, abs=1e-4)
+    positive[:10] = False
+    assert fitted_threshold(odds, positive, 0.99) == clean
+    positive[:30] = False
+    assert fitted_threshold(odds, positive, 0.99) == math.inf
+
+
 @given(st.integers(0, 10**6), SHARE, SHARE)
 def test_filter_cascade_and_classifier_share_one_budget_of_misses(seed, precision, recall):
     draw = np.random.default_rng(seed)
@@ -66,8 +77,11 @@ def test_filter_cascade_and_classifier_share_one_budget_of_misses(seed, precisio
     cascade, final = (3 * positive + draw.normal(size=600) for _ in range(2))
     scores = Scores(np.arange(600) >= draw.integers(10), cascade, final, final, final)
     chosen = choose_thresholds(scores, positive, Target(precision, recall))
-    assert scores.kept(chosen)[positive].sum() == round(300 * recall)
-    assert positive[scores.accepted(chosen)].mean() >= precision
+    allowed = round(300 * (1 - recall))
+    assert scores.kept(chosen)[positive].sum() == 300 - allowed + math.isqrt(allowed)
+    assert (~positive[scores.accepted(chosen)]).sum() <= 2 * (1 - precision) * scores.accepted(
+        chosen
+    ).sum()
 
 
 @given(st.lists(st.booleans(), min_size=1, max_size=60))

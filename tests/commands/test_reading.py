@@ -87,6 +87,9 @@ def test_status(ingested):
 def test_explain_names_keywords_neighbours_and_the_group(ingested):
     text = succeed("explain", "CS.larkfield.test/~marchwood/index.html", "-d", ingested).stdout
     assert "positive, by the classifier" in text
+    opening = " ".join(text.partition("\n\n")[0].split())
+    assert opening.startswith("This page is accepted as a homepage: its chance of being one is 9")
+    assert "to be accepted without review. For a homepage: " in opening
     assert all(url in text for url in MEMBERS)
     text = succeed("explain", MEMBERS[1], "-d", ingested).stdout
     assert f"Part of      {OWN_SITE}" in text

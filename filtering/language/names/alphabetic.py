@@ -27,7 +27,8 @@ _SHORTEST_STEM = 3
 class NameWords:
     def __init__(self, lexicon: Lexicon) -> None:
         self.particles = frozenset(lexicon.words("names.particles"))
-        self.known = lexicon.plain("names.given", "names.family")
+        self.given, self.family = lexicon.plain("names.given"), lexicon.plain("names.family")
+        self.known = self.given | self.family
         self.doubtful = lexicon.plain("names.doubtful")
         self.endings = lexicon.words("names.endings")
         self.doubtful_endings = lexicon.words("names.doubtful endings")
@@ -36,6 +37,7 @@ class NameWords:
             *tables,
             *keys_of("ranks")[:5],
             "links.people",
+            "pronouns.plural person",
             "links.elsewhere",
             "institutions.opening",
         )
@@ -66,9 +68,14 @@ def _name(text: str, is_titled: bool, words: NameWords) -> Name | None:
 
 def _is_catalogued(family: list[str], given: list[str], words: NameWords) -> bool:
     """As in "García López, María", and not in "María García, Ana López"."""
-    if not family or len(family) > 3 or unaccented(family[0]) in words.known:
+    plain = [unaccented(part) for part in given if part.lower() not in words.particles]
+    if not family or not 0 < len(plain) <= 3 or any(_is_ordinary(part, words) for part in given):
         return False
-    return all(unaccented(part) in words.known or part[1:] == "." for part in given)
+    first = unaccented(family[0])
+    if first in words.particles or (first in words.family and first not in words.given):
+        return len(plain) == 1 or plain[0] in words.given
+    are_given = [word in words.given or word[1:] == "." for word in plain]
+    return all(are_given) and (first not in words.given or len(plain) == 1)
 
 
 def _weighed(written: list[str], is_titled: bool, words: NameWords) -> Name | None:
@@ -78,11 +85,15 @@ def _weighed(written: list[str], is_titled: bool, words: NameWords) -> Name | No
         return None
     spelled = [part for part in own if not _INITIALS.fullmatch(part)]
     is_catalogued = parts != written
-    if not spelled or (len(spelled) == 1 and parts[-1] != spelled[0] and not is_catalogued):
+    # As in "Lakshmi N", but also in "Plan B".
+    ends_in_initials = len(spelled) == 1 and parts[-1] != spelled[0] and not is_catalogued
+    if not spelled or (ends_in_initials and (len(spelled[0]) < 5 or parts[0] != spelled[0])):
         return None
     if len({part[0].isupper() for part in own}) > 1 or parts[0] in ("a", "i", "I"):
         return None
-    if parts[-1] in words.particles or not (own[0][0].isupper() or own[0][0].islower()):
+    if (parts[-1] in words.particles and not is_catalogued) or not (
+        own[0][0].isupper() or own[0][0].islower()
+    ):
         return None
     if any(_is_ordinary(part, words) for part in spelled):
         return None
@@ -95,7 +106,7 @@ def _weighed(written: list[str], is_titled: bool, words: NameWords) -> Name | No
         not words.doubtful.isdisjoint(word for word in plain if len(word) > 1)
         and not (is_known or is_titled)
     ) or (own[0].islower() and not is_known)
-    is_weak |= len(own) > 4 and not sure
+    is_weak |= ends_in_initials or (len(own) > 4 and not sure)
     is_weak |= any(_ends(word, words.doubtful_endings) for word in (() if sure else plain))
     confidence = Confidence.WEAK if is_weak else Confidence.SURE if sure else Confidence.PLAUSIBLE
     return Name(" ".join(written), tuple(word for word in plain if len(word) > 1), confidence)

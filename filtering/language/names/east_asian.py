@@ -24,12 +24,21 @@ _JAPANESE = re.compile(
 _HIRAGANA = re.compile("[ぁ-ゖ]+")
 _IN_KATAKANA = re.compile(r"[ァ-ヺー]{2,12}(?:[ ・][ァ-ヺー]{1,12}){1,2}")
 _CHINESE = re.compile(rf"[{HAN}]{{1,2}} ?[{HAN}]{{1,2}}")
+# A name from another language, with a dot between its parts.
+_TRANSCRIBED = re.compile(rf"(?<!\w)[{HAN}]{{2,5}}(?:·[{HAN}]{{1,5}})+(?!\w)")
 _KOREAN = re.compile(rf"[{HANGUL}]{{1,2}} ?[{HANGUL}]{{1,2}}")
 _BESIDE = ("names.honorifics", "names.before", "names.labels", "names.after")
 _HONORIFIC, _AFTER = 1, 1 << _BESIDE.index("names.after")
 
 
 def east_asian_names(text: str, lexicon: Lexicon) -> Iterator[Name]:
+    if (
+        lexicon.is_chinese
+        and (found := _TRANSCRIBED.search(text))
+        and not _is_ordinary(found[0], lexicon)
+    ):
+        yield Name(found[0], tuple(found[0].split("·")), Confidence.PLAUSIBLE)
+        return
     for run in _RUN.findall(_FORMER_SURNAME.sub(" ", text)):
         pieces, is_titled = _pieces(run, lexicon)
         for piece in pieces:
@@ -134,7 +143,7 @@ def _as_korean(text: str, is_titled: bool, lexicon: Lexicon) -> Confidence | Non
     if is_titled or (is_usual and len(given) == 2 and family in lexicon.plain("names.family")):
         return Confidence.SURE if is_usual else Confidence.PLAUSIBLE
     if is_usual:
-        return Confidence.PLAUSIBLE if len(given) == 2 else Confidence.WEAK
+        return Confidence.PLAUSIBLE if len(family + given) > 2 else Confidence.WEAK
     return None
 
 

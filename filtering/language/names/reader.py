@@ -11,7 +11,9 @@ from homepager.filtering.language.names.east_asian import east_asian_names
 from homepager.filtering.language.names.name import Confidence, Name
 
 _LONGEST_TEXT = 160
-_SEPARATOR = re.compile(r"\s*(?:[|·•»«—–:：｜/]|\s-+\s|\s@\s|(?<=[\u3400-\u9fff])[-_]+)\s*")
+_SEPARATOR = re.compile(
+    r"\s*(?:[|•»«—–:：｜/]|(?<![\u3400-\u9fff])·|\s-+\s|\s@\s|(?<=[\u3400-\u9fff])[-_]+)\s*"
+)
 _MORE_THAN_A_NAME = re.compile(r"[\d:;&@/|]| [-–—] ")
 
 

@@ -19,10 +19,16 @@ _LISTS = (
 )
 GREETING, HONORIFIC, RANK, QUALIFIER, LETTERS, AFTER, BETWEEN = (1 << n for n in range(len(_LISTS)))
 
+_TITLE = RANK | QUALIFIER | HONORIFIC
+_FAMILY_FIRST = re.compile(r" *[^\s,.]+, ")
 _PUNCTUATION = " .,-"
 _POSSESSIVE = re.compile(r"['’][sS]?(?: .*|$)")
-# Such as "rer." and "techn.", after an honorific.
-_FIELD_OF_A_DEGREE = re.compile(r"(?:[ .-]+[a-z]{2,6}(?=\.))+")
+# What follows an honorific and belongs to it: the ending of "Dr.in", "rer. nat.", "i.R.", "en C."
+_REST_OF_A_TITLE = re.compile(
+    r"(?:\.[a-z]{1,3}\b|[ .-]+(?:[a-z]\.[A-Z]|en [A-Z]|[a-zà-ž]{2,6})(?=\.))*"
+)
+# Titles that no file lists, before one that is listed: "Akad. Rat Dr.", "DI Dr.", "Doç. Dr."
+_UNLISTED_TITLES = re.compile(r"[ .,-]*(?:[^\W\d]{2,6}\.[ -]*(?:\w+ )?|[A-Z]{2,3} )+")
 # Such as FREng. A family name in capitals has no small letters.
 _MIXED_LETTERS = re.compile(r"(?: [A-Z]{2,5}[a-z]{1,4})+$")
 # Only for these is nameparser loaded: an abbreviation or rank before a name, or capitals after it.
@@ -40,47 +46,52 @@ def title_matcher(lexicon: Lexicon) -> Matcher:
 def without_titles(text: str, lexicon: Lexicon) -> Iterator[tuple[str, bool]]:
     """What may be a name, and whether the words beside it were those that a person has."""
     spans = title_matcher(lexicon).spans(text)
-    start, is_titled = 0, False
-    for number, span in enumerate(spans):
-        if span.start < start:
-            continue
-        following = spans[number + 1] if number + 1 < len(spans) else None
-        is_joined = following is not None and not text[span.end : following.start].strip()
-        qualifies = (
-            span.bits & QUALIFIER
-            and is_joined
-            and following
-            and following.bits & (RANK | QUALIFIER | HONORIFIC)
+    start, family, is_titled = 0, "", False
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        before, word, after = (
+            text[start : span.start],
+            text[span.start : span.end],
+            text[span.end :],
         )
-        if not text[start : span.start].strip(_PUNCTUATION):
-            if span.bits & (HONORIFIC | RANK) and not _is_part_of_a_word(text, span.end):
-                field = _FIELD_OF_A_DEGREE.match(
-                    text, span.end - 1 if text[span.end - 1] == "." else span.end
-                )
-                start, is_titled = field.end() if field else span.end, True
+        if span.start < start or after[:1] in ("'", "’"):
+            continue
+        is_joined = following is not None and not text[span.end : following.start].strip()
+        qualifies = is_joined and following and span.bits & QUALIFIER and following.bits & _TITLE
+        is_first = not before.strip(_PUNCTUATION)
+        if span.bits & HONORIFIC and _FAMILY_FIRST.fullmatch(before):
+            family, is_first = before.lstrip(), True
+        if (
+            span.bits & HONORIFIC
+            and not after.startswith(",")
+            and (is_first or _UNLISTED_TITLES.fullmatch(before))
+        ):
+            rest = _REST_OF_A_TITLE.match(text, span.end - word.endswith("."))
+            start, is_titled = max(span.end, rest.end() if rest else 0), True
+        elif is_first:
+            # M.Sc. may lead a name. M.A. may as well be initials.
+            is_degree = span.bits & LETTERS and "." in word and not word.isupper()
+            if span.bits & RANK or is_degree:
+                start, is_titled = span.end, True
             elif qualifies or (span.bits & GREETING and not is_titled):
                 start = span.end
-        elif (
-            text[span.start : span.end].lower() in lexicon.plain("names.doubtful")
-            and " " not in text[start : span.start].strip()
+        elif before[-1] not in " ," or (
+            word.lower() in lexicon.plain("names.doubtful") and " " not in before.strip()
         ):
             continue
-        elif span.bits & BETWEEN:
-            yield from _bare(text[start : span.start], is_titled, lexicon)
+        elif span.bits & BETWEEN and after.startswith(" "):
+            yield from _bare(before, is_titled, lexicon)
             start, is_titled = span.end, False
-        elif text[span.start - 1] in " ," and (
+        elif (
             qualifies
             or span.bits & (RANK | LETTERS | HONORIFIC)
-            or (span.bits & AFTER and (is_joined or not text[span.end :].strip(_PUNCTUATION)))
+            or (span.bits & AFTER and (is_joined or not after.strip(_PUNCTUATION)))
         ):
-            is_titled |= bool(span.bits & (LETTERS | HONORIFIC))
-            yield from _bare(text[start : span.start], is_titled, lexicon)
-            return
-    yield from _bare(text[start:], is_titled, lexicon)
-
-
-def _is_part_of_a_word(text: str, end: int) -> bool:
-    return text[end : end + 1] in ("'", "’")
+            text, is_titled = (
+                text[: span.start],
+                is_titled or bool(span.bits & (LETTERS | HONORIFIC)),
+            )
+            break
+    yield from _bare(family + text[start:].lstrip(_PUNCTUATION), is_titled, lexicon)
 
 
 def _bare(text: str, is_titled: bool, lexicon: Lexicon) -> Iterator[tuple[str, bool]]:

@@ -19,7 +19,8 @@ _SHORT_LINE = 100
 _LONGEST_STATEMENT = 300
 _SHORT_UNSPACED_LINE = 60
 
-_YEAR = re.compile(r"\b(?:19|20)\d\d(?!\d)")
+# 级 makes it a student's year of entry.
+_YEAR = re.compile(r"\b(?:19|20)\d\d(?![\d级])")
 _DEGREE = re.compile(r"(?:ph\.? ?d|[bm]\.?[as]c?)\.?(?:,|$| from| in)", re.I)
 
 
