@@ -10,7 +10,7 @@ from homepager.classify.stage import Floats
 from homepager.filtering.page import template_of
 
 # For each term of `offset_terms`, how far judgments may move its weight, in log-odds squared.
-PRIOR_VARIANCES = (0.5, 1.0, 2.0, 4.0)
+PRIOR_VARIANCES = (0.5, 1.0, 4.0, 8.0)
 
 _MOST_ODDS = 4
 

@@ -37,7 +37,8 @@ _ROLE_COLUMNS = 3
 _FLOOR = -0.7
 # About even odds.
 CAP = -0.2
-_CAPPED = ("blank", "support", "other student")
+_SHORT_TEXT = 150
+CAPPED = ("blank", "support", "other student")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def relations_in(view: SiteView, features: FeatureSet, scored: Mask) -> Relation
         is_read = np.isin(siblings, siblings[scored]).tolist()
         kinds = [kind_of_page(view, n) if is_read[n] else "" for n in range(size)]
         siblings = numbered(zip(siblings.tolist(), kinds, strict=True))
-        is_capped = np.array([kind in _CAPPED for kind in kinds], dtype=np.bool_)
+        is_capped = np.array([kind in CAPPED for kind in kinds], dtype=np.bool_)
         tops = [place in ("site top", "user's top") for place in view.places]
         facts = np.column_stack([[n in view.listings for n in range(size)], tops]).astype(float)
     groups = view.group("GD", True), view.group("GI", True), view.group("GO", True)
@@ -77,7 +78,10 @@ def relations_in(view: SiteView, features: FeatureSet, scored: Mask) -> Relation
 def kind_of_page(view: SiteView, number: int) -> str:
     """Pages of one template are one decision only if they agree in this."""
     role = view.roles(number).best if view.names[number] else None
-    if role not in ACADEMIC and view.is_unfilled(number):
+    is_short = sum(map(len, view.own_lines(number))) < _SHORT_TEXT
+    if role not in ACADEMIC and (
+        view.is_unfilled(number) or (is_short and not view.speaks_of_research(number))
+    ):
         return "blank"
     if not view.names[number]:
         return "nameless"

@@ -19,6 +19,7 @@ from homepager.classify.features.vectors import side_by_side, site_blocks
 from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
 from homepager.classify.offsets import PRIOR_VARIANCES, offset_terms
+from homepager.classify.second_pass import CAPPED, kind_of_page
 from homepager.classify.stage import Floats, Mask, pack
 from homepager.classify.verdicts import cascade_scores, stage_odds
 from homepager.errors import HomepagerError
@@ -95,6 +96,10 @@ def _examples(
     wanted[numbers] = True
     odds = np.array(stage_odds(model.final, view, wanted))[:, numbers]
     rows = side_by_side(site_blocks(model.final, view, np.array(numbers, dtype=np.int32)))
+    if model.final.features.knows_roles:
+        # No weight can lift a capped page, so only its offsets may answer for its judgment.
+        is_free = np.array([kind_of_page(view, n) not in CAPPED for n in numbers])
+        rows = csr_matrix(rows.multiply(is_free[:, None]))
     return rows, odds, [offset_terms(view, *each) for each in zip(numbers, odds[0], strict=True)]
 
 

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,9 +13,8 @@ from tests.classify.invented import SHIPPED, decisions, html, labelled, model, n
 NEW = labelled("new.example")
 
 
-def judgments(*hosts, flipped=False):
-    sites = map(labelled, hosts)
-    return [(each.site, {n: yes != flipped for n, yes in each.labels.items()}) for each in sites]
+def judgments(*hosts):
+    return [(each.site, each.labels) for each in map(labelled, hosts)]
 
 
 @pytest.mark.parametrize("rough", ["learned", "thesis", "none", "SPM:1"])
@@ -107,13 +105,13 @@ def test_an_explanation_names_the_neighbour_that_gave_a_keyword():
     assert sizes[-1] > 0
 
 
-def test_judgments_move_the_probabilities_of_like_pages():
-    taught = retrain(SHIPPED, judgments("a.example", "b.example", flipped=True))
-    before, after = (
-        np.mean([each.rank for n, each in enumerate(decisions(m, NEW.site)) if NEW.labels[n]])
-        for m in (SHIPPED, taught)
-    )
-    assert after < before - 0.1
+def test_judgments_move_their_own_site_s_like_pages_most():
+    judged, other = labelled("a.example"), NEW
+    first, *rest = (n for n, yes in judged.labels.items() if yes)
+    taught = retrain(SHIPPED, [(judged.site, dict.fromkeys(rest, False))])
+    elsewhere = next(n for n, yes in other.labels.items() if yes)
+    here, there = decisions(taught, judged.site)[first], decisions(taught, other.site)[elsewhere]
+    assert here.rank < 0.5 < there.rank < decisions(SHIPPED, other.site)[elsewhere].rank
 
 
 def test_retraining_again_counts_no_judgment_twice():

@@ -85,7 +85,7 @@ def test_a_template_carries_its_researchers_and_not_its_support_staff():
 @pytest.mark.parametrize(("answer", "verdict"), [(True, "positive"), (False, "negative")])
 def test_a_few_answers_settle_the_rest_of_a_template(answer, verdict):
     site, paths = department({"People": (30, "")}, "<p>Room 4, in the {login} wing of the building")
-    assert verdicts(SHIPPED, site, paths).count("uncertain") > 20
+    assert verdicts(SHIPPED, site, paths) == ["uncertain"] * 30
     judged = {number_of(site, path): answer for path in paths[:5]}
     taught = load_model(dump_model(retrain(SHIPPED, [(site, judged)])), "a.model")
     assert set(verdicts(taught, site, paths[5:])) == {verdict}
