@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ahocorasick import Automaton
 
-from homepager.filtering.language.text import fold
+from homepager.filtering.language.text import fold, has_east_asian
 from homepager.settings.profile import Profile
 
 # The alphabets that put spaces between words: all before Thai, then Georgian, then more Latin.
@@ -35,15 +35,20 @@ class Matcher:
             for keyword in keywords:
                 word = fold(" ".join(keyword.split()))
                 bits[word] = bits.get(word, 0) | 1 << position
-        self._automaton = Automaton()
+        # A step costs more the more first letters there are, so most pages are spared the many.
+        self._automaton, self._alphabetic = Automaton(), Automaton()
         for word, mask in bits.items():
             stem = word.strip("*")
             # The letters that may not stand before it, and after it.
             before = next((each for each in (_SPACED, _HANGUL) if word[0] in each), _NOTHING)
             entry = word, mask, len(stem), before, _SPACED if word[-1] in _SPACED else _NOTHING
             for spelling in {stem, stem.replace("'", "’")}:
-                self._automaton.add_word(spelling, (*self._automaton.get(spelling, ()), entry))
+                entries = (*self._automaton.get(spelling, ()), entry)
+                self._automaton.add_word(spelling, entries)
+                if not has_east_asian(spelling):
+                    self._alphabetic.add_word(spelling, entries)
         self._automaton.make_automaton()
+        self._alphabetic.make_automaton()
 
     def hits(self, lines: Sequence[str]) -> Iterator[tuple[int, str, int]]:
         """Each occurrence as (line number, folded keyword, bits). No line may hold a newline."""
@@ -87,12 +92,15 @@ class Matcher:
             bits, start, rest = bits | span.bits, span.end, rest + text[start : span.start]
         return 0 if any(map(str.isalnum, rest + text[start:])) else bits
 
-    def _search(self, text: str) -> Iterator[tuple[int, int, str, int]]:
+    def _search(self, text: str) -> list[tuple[int, int, str, int]]:
+        automaton = self._automaton if has_east_asian(text) else self._alphabetic
         # An automaton with no word refuses to search.
-        for last, entries in self._automaton.iter(text) if len(self._automaton) else ():
-            for word, mask, length, before, after in entries:
-                if text[last + 1] not in after and text[last - length] not in before:
-                    yield last, length, word, mask
+        return [
+            (last, length, word, mask)
+            for last, entries in (automaton.iter(text) if len(automaton) else ())
+            for word, mask, length, before, after in entries
+            if text[last + 1] not in after and text[last - length] not in before
+        ]
 
 
 @lru_cache(maxsize=8)

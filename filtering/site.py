@@ -59,7 +59,7 @@ class Site:
             if by_site is not None:
                 return by_site
             top = " ".join((page.title, *page.lines[:_FIRST_LINES]))
-            return not top.isascii() and reads_as_chinese(top, self.name, chinese)
+            return reads_as_chinese(top, self.name, chinese)
 
         return [chinese if is_chinese(page) else japanese for page in self.pages]
 

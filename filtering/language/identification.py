@@ -6,7 +6,7 @@ from functools import cache
 import pycld2
 
 from homepager.filtering.language.lexicon import Lexicon
-from homepager.filtering.language.text import HAN, HANGUL, KANA
+from homepager.filtering.language.text import HAN, HANGUL, KANA, has_east_asian
 from homepager.settings.language import built_in_languages
 
 _SAMPLE, _OPENING = 3000, 400
@@ -34,14 +34,17 @@ _ISO_CODES = {"iw": "he", "jw": "jv"}
 def language_of(text: str, declared: str, host: str) -> str:
     """An ISO 639 code by the text, else by the page's own declaration, else `und`."""
     sample = text[:_SAMPLE]
-    if not sample.isascii():
+    if has_east_asian(sample):
         han, kana, hangul = (_count(script, sample) for script in (_HAN, _KANA, _HANGUL))
         if han + kana + hangul > _EAST_ASIAN_SHARE * len(sample):
             if hangul > han + kana:
                 return "ko"
             return _han_language(sample, host) or (declared if declared == "zh" else "ja")
     # Papers are listed in English everywhere, so the opening has the first say.
-    guesses = [_by_spelling(part, declared) for part in dict.fromkeys((_opening(sample), sample))]
+    opening = _opening(sample)
+    if sample and not opening and declared in ("", "en"):
+        return "en"
+    guesses = [_by_spelling(part, declared) for part in dict.fromkeys((opening, sample))]
     if found := min(filter(None, guesses), key="en".__eq__, default=None):
         return found
     if declared not in ("", "ja", "zh", "ko") and declared.isalpha() and len(declared) <= 3:
@@ -51,6 +54,8 @@ def language_of(text: str, declared: str, host: str) -> str:
 
 def reads_as_chinese(text: str, host: str, chinese: Lexicon) -> bool:
     """For the few Han letters of a page in another language, which are mostly a name."""
+    if not has_east_asian(text):
+        return False
     if found := _han_language(text, host):
         return found == "zh"
     surnames = chinese.plain("names.family")

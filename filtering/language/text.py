@@ -15,6 +15,7 @@ HANGUL = r"\uac00-\ud7a3"
 _FILE_DETECTION = Detection(language="Japanese", excluded=frozenset({"EUC-JP"}))
 _LAYOUT_SPACE = re.compile(r" (?<=[\u3041-\u9fff々] )(?=[\u3041-\u9fff々])")
 _CONTROLS_AND_SPACE = re.compile(r"[\x00-\x20\x7f-\xa0\u202a-\u202e\u2066-\u2069]+")
+_LOWER_BYTES = bytes(range(0xE3))
 _ACCENT = re.compile("[\u0300-\u036f]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -39,6 +40,11 @@ def fold(text: str) -> str:
 def one_line(text: str) -> str:
     """Text that cannot steer a terminal or break a line."""
     return _CONTROLS_AND_SPACE.sub(" ", text).strip()
+
+
+def has_east_asian(text: str) -> bool:
+    """From U+3000 on. In UTF-8 those begin with a high byte, which is quick to look for."""
+    return not text.isascii() and bool(text.encode(errors="ignore").translate(None, _LOWER_BYTES))
 
 
 def unaccented(text: str) -> str:

@@ -1,7 +1,6 @@
 """Names in an alphabet with capital letters: Latin, Greek, Cyrillic."""
 
 import re
-from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from homepager.filtering.language.lexicon import Lexicon, keys_of
@@ -44,17 +43,28 @@ class NameWords:
         # A short word of one language is too often a name in another.
         implied = {word for word in listed if len(word) > 5} - self.known - self.doubtful
         self.ordinary = implied | lexicon.plain("names.ordinary")
+        leading = lexicon.plain("names.before", "names.honorifics", *keys_of("ranks"))
+        self.never_first = (
+            self.ordinary - self.known - {word for each in leading for word in each.split()}
+        )
 
 
 name_words = cache(NameWords)
 
 
-def alphabetic_names(text: str, lexicon: Lexicon) -> Iterator[Name]:
-    if " " in text:
-        for piece in _SEPARATOR.split(_NICKNAME.sub("", text)):
-            for bare, is_titled in without_titles(piece, lexicon) if " " in piece.strip() else ():
-                if name := _name(bare, is_titled, name_words(lexicon)):
-                    yield name
+def alphabetic_names(text: str, lexicon: Lexicon) -> list[Name]:
+    pieces = map(str.strip, _SEPARATOR.split(_NICKNAME.sub("", text)) if " " in text else ())
+    return [name for piece in pieces if " " in piece for name in _names_in_piece(piece, lexicon)]
+
+
+# A site's titles repeat their pieces.
+@lru_cache(maxsize=2**15)
+def _names_in_piece(piece: str, lexicon: Lexicon) -> tuple[Name, ...]:
+    words = name_words(lexicon)
+    if piece.partition(" ")[0].lower() in words.never_first:
+        return ()
+    found = (_name(bare, is_titled, words) for bare, is_titled in without_titles(piece, lexicon))
+    return tuple(filter(None, found))
 
 
 def _name(text: str, is_titled: bool, words: NameWords) -> Name | None:

@@ -9,6 +9,7 @@ from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.alphabetic import alphabetic_names
 from homepager.filtering.language.names.east_asian import east_asian_names
 from homepager.filtering.language.names.name import Confidence, Name
+from homepager.filtering.language.text import has_east_asian
 
 _LONGEST_TEXT = 160
 _SEPARATOR = re.compile(
@@ -22,9 +23,10 @@ def read_names(text: str, lexicon: Lexicon) -> tuple[Name, ...]:
     """Whatever could be a full name, in order."""
     if len(text) > _LONGEST_TEXT:
         return ()
-    if text.isascii():
+    if not text.isascii():
+        text = " ".join(unicodedata.normalize("NFKC", text).split())
+    if not has_east_asian(text):
         return tuple(alphabetic_names(text, lexicon))
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
     found = (*east_asian_names(text, lexicon), *alphabetic_names(text, lexicon))
     return tuple(sorted(found, key=lambda name: text.find(name.text.split()[0])))
 

@@ -105,7 +105,12 @@ def _bare(text: str, is_titled: bool, lexicon: Lexicon) -> Iterator[tuple[str, b
         # MA after Chinese syllables is a family name, and no degree.
         words = unaccented(bare).split()
         asked = words if len(words[-1]) == 2 else words[-1:]
-        if _MAY_HAVE_MORE.match(bare) and lexicon.plain("names.family").isdisjoint(asked):
+        is_a_name = lexicon.plain("names.ordinary").isdisjoint(words[1:3])
+        if (
+            is_a_name
+            and _MAY_HAVE_MORE.match(bare)
+            and lexicon.plain("names.family").isdisjoint(asked)
+        ):
             bare = _parsed(bare)
     if " " in bare:
         yield bare, is_titled
