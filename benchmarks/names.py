@@ -24,7 +24,7 @@ from homepager.settings.profile import load_profile
 
 VERDICTS = Path(__file__).with_name("name_verdicts.csv")
 SAMPLE = 100
-SEED = 8
+SEED = 9
 JUDGED = ("name", "position", "affiliation")
 FIELDS = (*JUDGED, "name_ja", "name_latin", "identifiers", "own_sites")
 

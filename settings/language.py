@@ -1,5 +1,6 @@
 """A language file: the words by which homepager reads one language. See docs/languages.md."""
 
+import re
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from msgspec import Meta
 from homepager.errors import HomepagerError
 from homepager.settings.options import read_toml
 
+CODE = re.compile("[a-z]{2,3}")
 Keyword = Annotated[str, Meta(pattern=r"[^\s*]")]
 
 # The lists that each table of a file may have. Where a list has a bit, this is their order.
@@ -65,7 +67,7 @@ _IMPLIED = {
 
 
 class _Header(msgspec.Struct):
-    code: Annotated[str, Meta(pattern=r"\A[a-z]{2,3}\Z")]
+    code: str
     name: str = ""
     version: Literal[1] = 1
 
@@ -95,13 +97,15 @@ def load_language(path: Path) -> Language:
     values = read_toml(path)
     try:
         header = msgspec.convert(values, _Header)
+        if not CODE.fullmatch(code := header.code.strip().lower()):
+            raise ValueError('its code must be two or three letters of ISO 639, such as "it"')
         tables = {name: table for name, table in values.items() if name not in _HEADER}
         lists = [pair for name in sorted(tables) for pair in _lists_of(name, tables[name])]
     except (msgspec.ValidationError, ValueError) as error:
         raise HomepagerError(f"{path} is not a language file: {error}.") from None
     if not any(words for _, words in lists):
         raise HomepagerError(f"{path} has no words: begin with its [ranks] and [keywords].")
-    return Language(header.code, header.name or header.code, tuple(lists))
+    return Language(code, header.name or code, tuple(lists))
 
 
 def _lists_of(table: str, values: Any) -> list[tuple[str, tuple[str, ...]]]:

@@ -1,6 +1,5 @@
 """A category profile: the keyword lists that give a page its bit-vector."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,14 +10,20 @@ from msgspec.structs import replace
 
 from homepager.errors import HomepagerError
 from homepager.settings import limits
-from homepager.settings.language import TABLES, Keyword, Language, built_in_languages, load_language
+from homepager.settings.language import (
+    CODE,
+    TABLES,
+    Keyword,
+    Language,
+    built_in_languages,
+    load_language,
+)
 from homepager.settings.options import read_toml
 
 BUILT_IN = Path(__file__).parent / "profiles"
 DEFAULT_PROFILE = "researcher"
 
 _ALWAYS_READ = ("en", "ja")
-_LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 
 
 class KeywordList(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -81,7 +86,7 @@ def profile_from(values: dict[str, Any]) -> Profile:
     file = msgspec.convert(values, _File)
     codes, lists = set(), []
     for entry in file.lists:
-        by_code = {key: entry[key] for key in entry if _LANGUAGE_CODE.fullmatch(key)}
+        by_code = {key: entry[key] for key in entry if CODE.fullmatch(key)}
         words = msgspec.convert(by_code, dict[str, tuple[Keyword, ...]])
         codes |= {code for code in words if words[code]}
         others = {key: value for key, value in entry.items() if key not in by_code}

@@ -105,7 +105,7 @@ def test_a_person_s_page_in_another_script_is_kept(name, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('code = "italian"\n[ranks]\nfaculty = ["a"]', "code"),
+        ('code = "italian"\n[ranks]\nfaculty = ["a"]', "ISO 639"),
         ('code = "it"\n[rank]\nfaculty = ["a"]', "'rank' is no table: try ranks"),
         ('code = "it"\n[ranks]\nfacutly = ["a"]', "try faculty"),
         ('code = "it"\n[ranks]\nfaculty = "professore"', "write faculty of [ranks] as"),

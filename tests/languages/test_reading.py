@@ -129,6 +129,7 @@ def test_a_rank_is_read_whole(text, lexicon, rank, role):
         ("Instituto de Física, ", "Universidade Federal do Exemplo", ""),
         ("Lehrstuhl an der ", "Technische Universität Lerchenau", ", Raum 3"),
         ("à l’", "Université d’Exemple", ""),
+        ("CNRS-XYZ Joint Lab, ", "University of Northmere", ""),
         ("", "University of Northmere", " and Eastmere"),
     ],
 )

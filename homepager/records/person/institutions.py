@@ -34,7 +34,7 @@ def _spaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
     whole = whole.replace(r",\ ", "(?:,| at| -)? ")
     opened = "|".join(_opened(language, proper) for language in lexicon.languages)
     return re.compile(
-        rf"\b(?:{whole}\b|(?:{proper} ){{1,4}}{closing}\b(?! of| College| Press)|{opened})"
+        rf"\b(?:{whole}(?![\w-])|(?:{proper} ){{1,4}}{closing}\b(?! of| College| Press)|{opened})"
     )
 
 
