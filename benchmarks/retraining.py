@@ -18,7 +18,7 @@ from homepager.classify.verdicts import classify_site
 from homepager.filtering.rough import rough_scores
 
 # A smaller band would say little.
-LEAST_BAND = 24
+LEAST_BAND = 20
 
 
 def verdicts_of(model, site):

@@ -24,7 +24,7 @@ from homepager.settings.profile import Profile
 
 MOST_FEATURES = 15
 
-_CAPPED = "nothing on it shows a research post"
+_CAPPED = "too little on it shows a researcher to accept it unseen"
 _JUDGED = "the judgments on similar pages of this site"
 _MOST_REASONS = 3
 _LEAST_REASON = 0.05
@@ -135,7 +135,9 @@ def _features(model: Model, view: SiteView, number: int) -> Iterator[Feature]:
             yield _reason(_CAPPED, float((CAP - scores[number]) * classifier.calibration[0]))
     if stage is model.final and survivors[number] and model.offsets:
         odds = stage_odds(stage, view, survivors)[0]
-        yield _reason(_JUDGED, float(offsets_of(view, odds, model.offsets)[number]))
+        yield _reason(
+            _JUDGED, float(offsets_of(view, odds, model.point.thresholds, model.offsets)[number])
+        )
 
 
 def _reason(clause: str, weight: float) -> Feature:

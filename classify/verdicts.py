@@ -45,7 +45,7 @@ def score_site(model: Model, view: SiteView, passed: Mask) -> Scores:
     cascade = cascade_scores(model, view, passed)
     survivors = passed & (cascade >= model.point.thresholds.cascade)
     odds = stage_odds(model.final, view, survivors)
-    offsets = offsets_of(view, odds[0], model.offsets)
+    offsets = offsets_of(view, odds[0], model.point.thresholds, model.offsets)
     return Scores(passed, cascade, *three_roles([each + offsets for each in odds]))
 
 

@@ -18,7 +18,7 @@ from homepager.classify.features.site_view import SiteView
 from homepager.classify.features.vectors import side_by_side, site_blocks
 from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
-from homepager.classify.offsets import PRIOR_VARIANCES, offset_terms
+from homepager.classify.offsets import PRIOR_VARIANCES, OffsetTerms, offset_terms
 from homepager.classify.second_pass import CAPPED, kind_of_page
 from homepager.classify.stage import Floats, Mask, pack
 from homepager.classify.verdicts import cascade_scores, stage_odds
@@ -27,11 +27,9 @@ from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import Site
 
 # How far the judgments may move a weight, in log-odds squared.
-PRIOR_VARIANCE = 1.0
+PRIOR_VARIANCE = 0.05
 
 LEAST_JUDGMENTS = 3
-
-OffsetTerms = list[tuple[str, float]]
 
 
 def retrain(model: Model, judged: Sequence[tuple[Site, Mapping[int, bool]]]) -> Model:
@@ -100,7 +98,8 @@ def _examples(
         # No weight can lift a capped page, so only its offsets may answer for its judgment.
         is_free = np.array([kind_of_page(view, n) not in CAPPED for n in numbers])
         rows = csr_matrix(rows.multiply(is_free[:, None]))
-    return rows, odds, [offset_terms(view, *each) for each in zip(numbers, odds[0], strict=True)]
+    judged = zip(numbers, odds[0], strict=True)
+    return rows, odds, [offset_terms(view, *each, model.point.thresholds) for each in judged]
 
 
 def _change(matrix: csr_matrix, positive: Mask, prior: Floats, variances: Floats) -> Floats:
