@@ -26,6 +26,11 @@ NEW_LINK = "waits for recrawl budget"
 BLOCKED = "blocked by a check against robots"
 NO_LINK = "the top page has no link to follow"
 OUT_OF_SCOPE = "the seed redirects out of scope, to"
+# Each reason that begins so is of a page whose scripts may hold more than was read.
+SCRIPTS = "JavaScript: "
+NEEDS_BROWSER = f"{SCRIPTS}no browser ran it"
+# The header that marks a stored page as a browser's work. Its value is the browser's version.
+RENDERED_BY = "homepager-rendered-by"
 
 
 class Stored(msgspec.Struct, frozen=True, array_like=True, gc=False):

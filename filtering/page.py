@@ -50,8 +50,9 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
     # A hash of the title and the text outside menus, and that text's length.
     text_hash: str
     text_length: int
-    # Pages named by <link> or by a forwarding script. They are fetched, but are no neighbours.
+    # Pages named by <link>, a forwarding script or a form. They are fetched, but no neighbours.
     related_links: tuple[str, ...] = ()
+    is_rendered: bool = False
 
     @property
     def bits(self) -> int:

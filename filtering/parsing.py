@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import partial
-from itertools import accumulate, islice
+from itertools import islice
 from operator import attrgetter
 from urllib.parse import quote
 
@@ -13,14 +13,23 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from homepager.errors import BlockedError, PageLimitError
 from homepager.filtering.directives import NAMES, directives
-from homepager.filtering.fetch import BLOCKED
+from homepager.filtering.fetch import BLOCKED, RENDERED_BY
 from homepager.filtering.language.identification import language_of
 from homepager.filtering.language.text import decode_page, one_line
+from homepager.filtering.markup import Markup, read_markup
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.nesting import check_nesting
 from homepager.filtering.notices import SHORT_TEXT, is_block, refresh_target, script_targets
 from homepager.filtering.page import Page
-from homepager.filtering.urls import ANY_BASE, WEB_SCHEMES, origin_of, resolve, site_of
+from homepager.filtering.shells import is_shell
+from homepager.filtering.urls import (
+    ANY_BASE,
+    WEB_SCHEMES,
+    origin_of,
+    resolve,
+    site_of,
+    without_route,
+)
 from homepager.settings import limits
 
 _BREAK = "\x01"
@@ -78,6 +87,7 @@ def parse_page(
     asked = directives(headers.get("x-robots-tag", "") + robots)
     base_node = next((node for node in tree.tags("base") if node.attrs.get("href")), None)
     base = (base_node and resolve(url, base_node.attrs.sget("href"))) or url
+    base = without_route(base)
 
     def resolved(hrefs: Iterable[str | None]) -> tuple[str, ...]:
         urls = (resolve(base, _with_query_in(encoding, href)) for href in hrefs if href is not None)
@@ -96,7 +106,7 @@ def parse_page(
     )
     microdata = _read_microdata(tree) if "itemscope" in html else ()
     translations = _read_translations(tree, base) if "hreflang" in html else ()
-    has_scripts, code = bool(scripts), [node.text_lexbor() for node in scripts[:20]]
+    code = [node.text_lexbor() for node in scripts[:20]]
 
     tree.strip_tags(_NOT_TEXT, recursive=True)
     lines = _pieces(_text_of(root))
@@ -122,6 +132,19 @@ def parse_page(
     if "nofollow" in asked:
         nofollow, related = tuple(anchors), ()
 
+    headings = _read_headings(tree)
+    has_code = len(scripts) > len(json_ld)
+    is_empty = bool(scripts or microdata) and not refresh and is_shell(tree, lines, len(main_text))
+    # With a frame, its page shows the content, unless it is a counter's.
+    is_empty = is_empty and not any(site_of(each) == site_of(url) for each in frames)
+    # A blog's markup names an author on every page, and says no more of them.
+    if is_empty and (markup := read_markup(json_ld, microdata)).name and _says_more(markup):
+        stated = _pieces(_BREAK.join(_statements(markup)))
+        lines, main_text = (*stated, *lines), "\n".join([*stated, main_text])
+        headings = ((1, _tidy(markup.name)), *((2, heading) for heading, _ in markup.sections))
+        title = title if markup.name in title else markup.name[:500]
+        anchors |= {each: "" for each in resolved(markup.urls) if each not in anchors}
+
     bits = matcher.line_bits([*lines, " | ".join([" ".join(title.split()), *alts])])
     declared = root.attrs.sget("lang").lower().partition("-")[0]
     return Page(
@@ -132,7 +155,7 @@ def parse_page(
         line_bits=tuple(bits[:-1]),
         other_bits=bits[-1],
         menu_lines=tuple(dict.fromkeys(menu_lines)),
-        headings=_read_headings(tree),
+        headings=headings,
         alts=alts,
         links=tuple(anchors),
         anchors=tuple(anchors.values()),
@@ -148,11 +171,22 @@ def parse_page(
         images=len(images),
         forms=len(tree.tags("form")),
         noindex="noindex" in asked,
-        needs_script=has_scripts and not (frames or refresh) and _shows_nothing(lines),
+        needs_script=has_code and is_empty,
         text_hash=hashlib.blake2b(f"{title}\n{main_text}".encode(), digest_size=12).hexdigest(),
         text_length=len(main_text),
         related_links=related,
+        is_rendered=bool(headers.get(RENDERED_BY)),
     )
+
+
+def _says_more(markup: Markup) -> bool:
+    return bool(markup.position or markup.affiliation)
+
+
+def _statements(markup: Markup) -> list[str]:
+    """As a profile would show them."""
+    sections = (line for heading, lines in markup.sections for line in (heading, *lines))
+    return [markup.name, markup.position, markup.affiliation, *sections]
 
 
 def _leads_into_its_site(url: str, links: Iterable[str]) -> bool:
@@ -192,11 +226,6 @@ def _pieces(text: str) -> tuple[str, ...]:
     )
 
 
-def _shows_nothing(lines: Iterable[str]) -> bool:
-    lengths = (len(line) for line in lines if "javascript" not in line.lower())
-    return all(total < 20 for total in accumulate(lengths))
-
-
 def _read_meta(tree: LexborHTMLParser) -> tuple[dict[str, str], str, str]:
     kept, robots, refresh = {}, "", ""
     for node in tree.tags("meta"):
@@ -225,8 +254,11 @@ def _read_links(
     mail_links = 0
     for node in nodes:
         attributes = node.attributes
-        href = (attributes.get("href") or "").partition("#")[0].strip()
-        if not href:
+        href, _, fragment = (attributes.get("href") or "").partition("#")
+        if fragment[:1] in ("/", "!"):
+            href = resolve(base, f"{href}#{fragment}") or ""
+            href = href if href != base else ""
+        if not (href := href.strip()):
             continue
         href = href if href.isascii() else _with_query_in(encoding, href)
         if href[0] == "/":

@@ -1,6 +1,7 @@
 """URLs at three levels of sameness.
 
-- A *URL* is what is fetched: absolute, normalised, without fragment or session id.
+- A *URL* is what is fetched: absolute, normalised, without session id. Its fragment is kept only
+  if it is a *route*, such as `#/people/7`, by which a script shows a page of its own.
 - Its *address* drops the scheme and `www.`. The crawler fetches each address once.
 - Its *key* also drops a trailing `/` or `index.html`. The collection has one page for each key.
 """
@@ -34,6 +35,7 @@ _PLAIN_LINK = re.compile(r"(https?://[\w.:-]+/|/|(?:\.\.?/)*+)((?:[\w~-][\w.~-]*
 # An escape of a non-ASCII byte, in capitals, is tidy already.
 _ESCAPE = re.compile(r"%(?![89A-F][0-9A-F])[0-9a-fA-F]{2}")
 _UNRESERVED = frozenset(f"{ascii_letters}{digits}._~-")
+_ROUTE = re.compile(r"(?:!/?|/)[^/#][^#]*")
 _INDEX_FILE = re.compile(r"/(?:index\.(?:s?html?|php)|default\.(?:html?|aspx?))$", re.I)
 
 
@@ -50,10 +52,11 @@ def resolve(base: str, href: str) -> str | None:
 
 def _resolve_in_full(base: str, href: str) -> str | None:
     try:
-        url = join_url(base, href).partition("#")[0]
+        url, _, fragment = join_url(base, href).partition("#")
     except ValueError:
         return None
-    if not url.startswith(_SCHEMES) or len(url) > limits.URL_LENGTH:
+    route = f"#{fragment}" if fragment and _ROUTE.fullmatch(fragment) else ""
+    if not url.startswith(_SCHEMES) or len(url) + len(route) > limits.URL_LENGTH:
         return None
     scheme, _, authority, target = url.split("/", 3)
     if "%" in target:
@@ -64,7 +67,12 @@ def _resolve_in_full(base: str, href: str) -> str | None:
     if query:
         query = "&".join(p for p in query.split("&") if p and not _NOISE_PARAMETER.match(p))
     host = authority.rpartition("@")[2].removesuffix(".")
-    return f"{scheme}//{host}{path}?{query}" if query else f"{scheme}//{host}{path}"
+    return f"{scheme}//{host}{path}{'?' if query else ''}{query}{route}"
+
+
+def without_route(url: str) -> str:
+    """What the server is asked for."""
+    return url.partition("#")[0]
 
 
 def normalise(text: str) -> str | None:
@@ -105,6 +113,9 @@ def address_of(url: str) -> str:
 
 @lru_cache(maxsize=2**14)
 def key_of(url: str) -> str:
+    if "#" in url:
+        document, _, route = url.partition("#")
+        return f"{key_of(document)}/#{route.rstrip('/')}"
     path, _, query = target_of(url).partition("?")
     page = site_of(url) + _INDEX_FILE.sub("", path).rstrip("/")
     return f"{page}?{'&'.join(sorted(query.split('&')))}" if query else page

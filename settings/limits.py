@@ -23,5 +23,13 @@ HOSTS_PER_SERVER = 4
 BARREN_REQUESTS = 800
 FOLLOW_OUT_PAGES = 30
 
+# What a page may take in the browser. Time spent waiting for a host's pace does not count.
+SCRIPT_SECONDS = 20
+SCRIPT_MEMORY_BYTES = 2**30
+SCRIPT_REQUESTS = 150
+# Presses of "more" or "next", or scrolls, on one list.
+LIST_STEPS = 500
+FORM_SUBMISSIONS = 1_000
+
 KEYWORD_LISTS = 32
 USER_FILE_BYTES = 200 * 2**20

@@ -31,6 +31,8 @@ class SiteOptions(msgspec.Struct, frozen=True):
     follow_out: bool = False
     sitemaps: bool = True
     order: Literal["focused", "breadth"] = "focused"
+    render: Literal["auto", "never", "always"] = "auto"
+    seed_hosts_only: bool = False
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,6 +51,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     store: str | None = None
     warc: str | None = None
     cluster: str | None = None
+    # The path of Chromium.
+    browser: str | None = None
     lease: Annotated[float, Meta(ge=1, le=3600)] = 30.0
     # Scrapy's settings, by name.
     scrapy: dict[str, Any] = {}

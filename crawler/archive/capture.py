@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from homepager.filtering.fetch import BLOCKED, NOT_HTML, Fetch, Outcome
+from homepager.filtering.fetch import BLOCKED, NOT_HTML, RENDERED_BY, Fetch, Outcome
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.page import Page, is_same_version
 from homepager.filtering.parsing import parse_page
@@ -57,7 +57,7 @@ class Capture:
         return url if url and url.startswith(WEB_SCHEMES) else None
 
     def parse(self, matcher: Matcher) -> Page:
-        names = ("content-type", "refresh", "x-robots-tag")
+        names = ("content-type", "refresh", "x-robots-tag", RENDERED_BY)
         return parse_page(self.url, self.body, matcher, {name: self.header(name) for name in names})
 
 

@@ -14,6 +14,7 @@ from homepager.filtering.urls import (
     origin_of,
     path_of,
     site_of,
+    without_route,
 )
 
 
@@ -32,7 +33,7 @@ class Seed(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def folder(self) -> str:
         """The subtree's path, with a closing slash."""
-        path = path_of(self.url)
+        path = path_of(without_route(self.url))
         above, _, name = path.rpartition("/")
         is_file = not name or name.lower().endswith(PAGE_SUFFIXES)
         return f"{above}/" if is_file else f"{path}/"
@@ -48,7 +49,7 @@ class Seed(msgspec.Struct, frozen=True, dict=True):
         return [self.url, *(origin_of(self.url) + path for path in above)]
 
     def covers_path(self, url: str) -> bool:
-        path = path_of(url)
+        path = path_of(url := without_route(url))
         if f"{path}/".startswith(self.folder):
             return True
         directory = path.rpartition("/")[0] if names_directory(url) else path

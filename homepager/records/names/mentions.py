@@ -11,8 +11,8 @@ from homepager.filtering.language.names.alphabetic import name_words
 from homepager.filtering.language.names.name import Confidence, Name
 from homepager.filtering.language.names.reader import read_names
 from homepager.filtering.language.text import HAN, fold, plain_words
+from homepager.filtering.markup import Markup
 from homepager.filtering.page import Page
-from homepager.records.person.markup import Markup
 
 _HEADINGS = 6
 _WEAK_SHARE = 0.6

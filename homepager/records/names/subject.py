@@ -7,11 +7,11 @@ from urllib.parse import unquote
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.name import script_of
 from homepager.filtering.language.text import plain_words
+from homepager.filtering.markup import Markup
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
 from homepager.records.names.matching import same_name
 from homepager.records.names.mentions import Mention, find_mentions
-from homepager.records.person.markup import Markup
 from homepager.records.person.record import Found
 from homepager.records.person.translations import stem_of
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from homepager.filtering.language.names.name import script_of
 from homepager.filtering.language.names.reader import names_in
+from homepager.filtering.markup import Markup, read_markup
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
 from homepager.filtering.urls import key_of
@@ -13,7 +14,6 @@ from homepager.records.names.matching import same_name
 from homepager.records.names.subject import find_names
 from homepager.records.person.appointment import find_affiliation, find_position, statements_about
 from homepager.records.person.identifiers import component_links, own_identifiers, service_links
-from homepager.records.person.markup import Markup, read_markup
 from homepager.records.person.own_sites import find_own_sites
 from homepager.records.person.record import Found, Person
 from homepager.records.person.translations import find_translations
@@ -27,7 +27,7 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
     """`members` are the numbers of the document's pages, with or without the entry page."""
     page, lexicon = site.pages[entry], site.lexicons[entry]
     opening = _opening(page)
-    markup = read_markup(page)
+    markup = read_markup(page.json_ld, page.microdata)
     found_names = find_names(site, entry, opening, markup)
     names = [found.value for found in found_names]
     if not any(

@@ -1,0 +1,112 @@
+"""What a page's JSON-LD or microdata says about a person."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from homepager.filtering.language.text import one_line
+
+# The keys under which a page's subject is found. An `author` is someone else as often as not.
+_SUBJECT_KEYS = ("@graph", "mainEntity", "about")
+_DEEPEST = 4
+# What else a profile would show, and under which heading.
+_SECTIONS = {
+    "Contact": ("email", "telephone", "workLocation"),
+    "Biography": ("description",),
+    "Research interests": ("knowsAbout",),
+    "Education": ("alumniOf", "hasCredential"),
+    "Awards": ("award",),
+}
+
+Item = Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Markup:
+    source: str = ""
+    name: str = ""
+    position: str = ""
+    affiliation: str = ""
+    urls: tuple[str, ...] = ()
+    # (heading, lines)
+    sections: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+
+def read_markup(json_ld: Sequence[str], microdata: Sequence[tuple[str, str, str]]) -> Markup:
+    """Empty unless the markup describes exactly one person."""
+    people = {
+        _text(item.get("name")): item
+        for block in json_ld
+        if "Person" in block
+        for item in _people(_decoded(block), _DEEPEST)
+    }
+    if len(people) == 1:
+        return _markup("json-ld", *people.values())
+    stated = [(key, value) for kind, key, value in microdata if kind == "Person" and value]
+    if len({value for key, value in stated if key == "name"}) != 1:
+        return Markup()
+    return _markup("microdata", dict(reversed(stated)))
+
+
+def _markup(source: str, item: Item) -> Markup:
+    def texts(*keys: str) -> tuple[str, ...]:
+        return tuple(filter(None, (_text(each) for key in keys for each in _listed(item.get(key)))))
+
+    def first(*keys: str) -> str:
+        return next(iter(texts(*keys)), "")
+
+    return Markup(
+        source,
+        first("name") or f"{first('givenName')} {first('familyName')}".strip(),
+        first("jobTitle"),
+        first("affiliation", "worksFor"),
+        texts("sameAs"),
+        tuple((heading, lines) for heading, keys in _SECTIONS.items() if (lines := texts(*keys))),
+    )
+
+
+def _decoded(block: str) -> object:
+    try:
+        return _plain(msgspec.json.decode(block))
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
+def _plain(node: object) -> object:
+    """With `Person` for `schema:Person` or its whole IRI, and a value for a value object."""
+    if isinstance(node, list):
+        return list(map(_plain, node))
+    if not isinstance(node, dict):
+        return node
+    if "@value" in node:
+        return node["@value"]
+    item = {_term(key): _plain(value) for key, value in node.items()}
+    return item | {"@type": [_term(str(kind)) for kind in _listed(item.get("@type"))]}
+
+
+def _term(name: str) -> str:
+    return name.rpartition("schema.org/")[2].removeprefix("schema:")
+
+
+def _people(node: object, depth: int) -> Iterator[Item]:
+    for item in _listed(node):
+        if not isinstance(item, dict):
+            continue
+        if "Person" in _listed(item.get("@type")):
+            yield item
+        elif depth:
+            for key in _SUBJECT_KEYS:
+                yield from _people(item.get(key), depth - 1)
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _text(value: object) -> str:
+    """A value may be a string, a thing with a name, or a list of either."""
+    first = next(iter(_listed(value)), None)
+    if isinstance(first, dict):
+        first = next(iter(_listed(first.get("name"))), None)
+    return one_line(first) if isinstance(first, str) else ""
