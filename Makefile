@@ -34,5 +34,5 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 $(READY)-dev: $(READY)
-	$(BIN)/pip install -q -c constraints.txt -e '.[cluster,fleet,parquet,dev]'
+	$(BIN)/pip install -q -c constraints.txt -e '.[browser,cluster,fleet,parquet,dev]'
 	touch $@
