@@ -23,8 +23,11 @@ _SUSPECT_STRIKES = 2
 
 
 class Dispatcher:
-    def __init__(self, services: CrawlServices) -> None:
-        self._services = services
+    def __init__(self, services: CrawlServices, *, takes_unrendered: bool) -> None:
+        """`takes_unrendered`: with a browser, it revisits pages left for want of one."""
+        self._services, self._takes_unrendered = services, takes_unrendered
+        self._may_have_unrendered = takes_unrendered
+        self._last_offer = float("-inf")
         self._tasks: dict[asyncio.Task[None], Claim] = {}
         self._visits: dict[str, Visit] = {}
         self._quarantine = asyncio.Lock()
@@ -39,8 +42,9 @@ class Dispatcher:
                 self._commit()
                 self._reap()
                 self._start_report()
+                await self._offer_browser()
                 self._admit()
-                if not self._tasks and self._is_all_done() and until_done:
+                if not self._tasks and await self._is_all_done() and until_done:
                     break
                 await asyncio.sleep(COMMIT_SECONDS)
         finally:
@@ -59,6 +63,17 @@ class Dispatcher:
             self._services.leases.drop(self._tasks.pop(task))
             if not task.cancelled():
                 task.result()
+
+    async def _offer_browser(self) -> None:
+        services, now = self._services, time.monotonic()
+        if services.options.redis and now - self._last_offer > services.state.lease / 4:
+            self._last_offer = now
+            if await self._renders():
+                services.state.offer_browser()
+
+    async def _renders(self) -> bool:
+        is_allowed = self._services.options.site.get("render") != "never"
+        return is_allowed and await self._services.chromium.is_there()
 
     def _admit(self) -> None:
         options, now = self._services.options, time.monotonic()
@@ -128,10 +143,15 @@ class Dispatcher:
             await asyncio.to_thread(self._services.planner.report, requests, leads)
         )
 
-    def _is_all_done(self) -> bool:
+    async def _is_all_done(self) -> bool:
         """When the queues are empty, the collection says whether any site wants another visit."""
         if self._report or any(self._services.state.backlog().values()):
+            self._may_have_unrendered = self._takes_unrendered
             return False
+        if self._may_have_unrendered:
+            self._may_have_unrendered = False
+            if self._services.planner.has_unrendered() and await self._renders():
+                self._services.planner.want_unrendered()
         # The classifiers have stored the journals' copy of these.
         self._services.leads.clear()
         waiting = self._services.planner.waiting()

@@ -15,6 +15,7 @@ class Previous:
     text_hash: str
     etag: str | None
     last_modified: str | None
+    is_rendered: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,5 +49,10 @@ class Planner(Protocol):
 
     def waiting(self) -> list[str]:
         """The sites that are due a visit."""
+
+    def has_unrendered(self) -> bool:
+        """Whether pages were left for want of a browser."""
+
+    def want_unrendered(self) -> None: ...
 
     def give_up(self, site: str) -> None: ...

@@ -10,6 +10,9 @@ from scrapy.crawler import Crawler
 
 from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.segments import Segments
+from homepager.crawler.fetch.browser.chromium import Chromium
+from homepager.crawler.fetch.browser.renderer import Reading, Renderer
+from homepager.crawler.fetch.browser.resources import Resources
 from homepager.crawler.fetch.fetcher import REDIRECT_LOOP, Fetcher, without_page
 from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.politeness import Traffic
@@ -17,17 +20,17 @@ from homepager.crawler.fetch.robots import Robots
 from homepager.crawler.frontier.queue import Frontier, QueuedLink
 from homepager.crawler.frontier.sitemaps import listed_urls
 from homepager.crawler.parser import Parser
-from homepager.crawler.plan import Planner
+from homepager.crawler.plan import Planner, VisitPlan
 from homepager.crawler.spider import SiteSpider
 from homepager.crawler.state.contract import Claim, CrawlState
 from homepager.crawler.state.journal import Journal, Keywords
 from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
-from homepager.filtering.fetch import NO_LINK, OUT_OF_SCOPE, Fetch
+from homepager.filtering.fetch import NEEDS_BROWSER, NO_LINK, NOT_RENDERED, OUT_OF_SCOPE, Fetch
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
-from homepager.filtering.urls import address_of, origin_of
+from homepager.filtering.urls import address_of, origin_of, without_route
 from homepager.settings.options import Options
 
 # A longer top page with no link is taken for a site of one page.
@@ -47,8 +50,13 @@ class CrawlServices:
     parser: Parser
     crawler: Crawler
     traffic: Traffic
+    chromium: Chromium
     leads: list[str] = field(default_factory=list)
     pages: int = 0
+
+
+class _HandOverError(Exception):
+    """This worker has no browser, and another has."""
 
 
 class Visit:
@@ -57,13 +65,19 @@ class Visit:
         self.journal = Journal(claim, services.state, services.segments, services.model)
         self._plan = plan = services.planner.plan(claim.site)
         self._frontier = Frontier(plan, services.model.profile.languages)
-        check_claim = partial(services.leases.check, claim)
-        self._client = HostClient(
-            plan, services.crawler, services.traffic, check_claim, self._may_fetch
-        )
+        self._clients: dict[str, HostClient] = {}
+        self._client = self._open_client(plan, plan.site)
         self._robots: Robots = Robots(self._client)
         self._fetcher = Fetcher(
             plan, self._client, self._robots, matcher_for(services.model.profile)
+        )
+        resources = Resources(plan, self._client, self._robots, self._open_client)
+        self._renderer = Renderer(
+            plan,
+            services.chromium,
+            resources,
+            services.parser.parse,
+            services.model.profile.languages,
         )
         self._seed_addresses = {address_of(seed.url) for seed in plan.seeds if not seed.via}
         self._wants_sitemaps = plan.reads_sitemaps
@@ -81,8 +95,6 @@ class Visit:
 
     async def run(self) -> None:
         services, site = self._services, self.claim.site
-        clients = cast(SiteSpider, services.crawler.spider).clients
-        clients[site] = self._client
         try:
             await self._resume()
             while True:
@@ -93,10 +105,29 @@ class Visit:
                 if not self._frontier.want(services.planner.wanted(site)):
                     break
             await self._write_segments()
+            services.state.advance(self.claim)
+        except _HandOverError:
+            self.journal.commit()
+            await self._client.pace.until_ready()
+            services.state.hand_over(self.claim)
         finally:
-            del clients[site]
-            await self._client.close()
-        services.state.advance(self.claim)
+            # It refers back to this visit, which would wait for the cycle collector.
+            del self._renderer
+            for name, client in self._clients.items():
+                del self._spider.clients[name]
+                await client.close()
+
+    @property
+    def _spider(self) -> SiteSpider:
+        return cast(SiteSpider, self._services.crawler.spider)
+
+    def _open_client(self, plan: VisitPlan, site: str) -> HostClient:
+        crawler, traffic = self._services.crawler, self._services.traffic
+        check_claim = partial(self._services.leases.check, self.claim)
+        pace = traffic.host(site, plan.options)
+        client = HostClient(plan, crawler, traffic, pace, check_claim, self._may_fetch)
+        self._clients[plan.site] = self._spider.clients[plan.site] = client
+        return client
 
     async def _resume(self) -> None:
         for entry in self.journal.replay():
@@ -145,7 +176,6 @@ class Visit:
             await asyncio.to_thread(self.journal.write_segments, closed)
 
     async def _follow(self, link: QueuedLink, *, is_repeat: bool = False) -> None:
-        address = address_of(link.url)
         try:
             found = await self._fetcher.fetch(link)
             if isinstance(found, Fetch):
@@ -154,17 +184,34 @@ class Visit:
                 self._record(found)
                 return
             page = await self._services.parser.parse(found)
+            is_stub = page.refresh and page.text_length < SHORT_TEXT and not is_repeat
+            may_begin_session = is_stub and (self._home is None or found.header("set-cookie"))
+            if may_begin_session and await self._fetcher.begins_session(found):
+                await self._follow(link, is_repeat=True)
+            else:
+                self._keep(await self._renderer.read(found, page))
         except PageLimitError as error:
             self._record(without_page(link.url, error.outcome, str(error)))
-            return
-        is_stub = page.refresh and page.text_length < SHORT_TEXT and not is_repeat
-        may_begin_session = is_stub and (self._home is None or found.header("set-cookie"))
-        if may_begin_session and await self._fetcher.begins_session(found):
-            await self._follow(link, is_repeat=True)
+
+    def _keep(self, reading: Reading) -> None:
+        capture, page, reason, has_failed = reading
+        url, previous = capture.url, self._plan.known.get(address_of(capture.url))
+        if reason == NEEDS_BROWSER and self._services.state.has_browser_worker():
+            raise _HandOverError
+        if has_failed and previous and previous.is_rendered:
+            # With no browser we have learned nothing, so not even a doubt begins.
+            was_tried = reason not in (NEEDS_BROWSER, NOT_RENDERED)
+            self._record(without_page(url, "failed" if was_tried else "unchanged", reason))
+        elif "#" in url and not page.is_rendered:
+            if reason:
+                self._record(without_page(url, "skipped", reason))
+            else:
+                self._record(
+                    Fetch(url, "redirect", capture.fetched_at, location=without_route(url))
+                )
         else:
-            previous = self._plan.known.get(address)
-            version = previous.text_hash if previous else None
-            self._record(describe_page(found, page.version, version), page, found)
+            fetch = describe_page(capture, page.version, previous.text_hash if previous else None)
+            self._record(replace(fetch, reason=reason), page, capture)
 
     def _dead_end(self, fetch: Fetch, page: Page | None) -> str:
         """Why a seed, or what it forwards to, leads nowhere."""

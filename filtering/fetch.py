@@ -29,6 +29,7 @@ OUT_OF_SCOPE = "the seed redirects out of scope, to"
 # Each reason that begins so is of a page whose scripts may hold more than was read.
 SCRIPTS = "JavaScript: "
 NEEDS_BROWSER = f"{SCRIPTS}no browser ran it"
+NOT_RENDERED = f"{SCRIPTS}not run, as --render is never"
 # The header that marks a stored page as a browser's work. Its value is the browser's version.
 RENDERED_BY = "homepager-rendered-by"
 

@@ -115,10 +115,13 @@ def _classify(
     final = _with_judgments(decisions, site, snapshot)
     entries = partition(site, final)
     people = _describe_people(site, entries, decisions, final)
+    rows = list(page_rows(site, known, decisions, final, entries, people))
+    unread = {each.key for each in rows if each.needs_script}
+    unread.update(each.key for each in known.values() if each.needs_script)
     return Classified(
         model.fingerprint,
-        list(page_rows(site, known, decisions, final, entries, people)),
-        sum(page.needs_script for page in site.pages),
+        rows,
+        len(unread),
         frozenset(outdated_judgments(site, snapshot, segments, matcher_for(model.profile))),
         unknown_language_of(site, model.profile),
     )
@@ -219,7 +222,11 @@ def _process_visit(
 
 
 def _content(known: Mapping[str, Known]) -> set[tuple[Any, ...]]:
-    return {(k.url, k.stored, k.location) for k in known.values() if k.segment or k.location}
+    return {
+        (k.url, k.stored, k.location, k.needs_script)
+        for k in known.values()
+        if k.segment or k.location or k.needs_script
+    }
 
 
 def _with_judgments(decisions: list[Decision], site: Site, snapshot: Snapshot) -> list[Decision]:

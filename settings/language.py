@@ -42,7 +42,7 @@ TABLES: dict[str, tuple[str, ...]] = {
     ),
     "links": (
         "people", "elsewhere", "own site", "website", "around a site", "record", "service",
-        "language", "around a language", "more", "units",
+        "language", "around a language", "more", "units", "no list",
     ),
     "paths": ("people", "news", "works", "teaching", "language"),
     "institutions": ("opening", "closing", "before", "joining", "whole", "not proper"),

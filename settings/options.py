@@ -51,7 +51,7 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     store: str | None = None
     warc: str | None = None
     cluster: str | None = None
-    # The path of Chromium.
+    # The path of Chromium, or `none`.
     browser: str | None = None
     lease: Annotated[float, Meta(ge=1, le=3600)] = 30.0
     # Scrapy's settings, by name.

@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith("HOMEPAGER_") or name.lower().endswith("_proxy"):
         del os.environ[name]
+os.environ["HOMEPAGER_SEED_HOSTS_ONLY"] = "1"
 os.environ["PYTHONPATH"] = str(Path(sitecustomize.__file__).parent)
 # No test needs the public certificates, which each crawl would load twice.
 os.environ["SSL_CERT_FILE"] = os.devnull

@@ -17,13 +17,22 @@ from homepager.filtering.directives import directives
 from homepager.filtering.fetch import ROBOTS_FORBIDS, Fetch, Outcome
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.page import is_noindex
-from homepager.filtering.urls import address_of, key_of, normalise, origin_of, site_of, target_of
+from homepager.filtering.urls import (
+    address_of,
+    key_of,
+    normalise,
+    origin_of,
+    site_of,
+    target_of,
+    without_route,
+)
 from homepager.settings import limits
 
 REDIRECT_LOOP = "redirect loop"
 _SESSION_HOPS = 5
 # A redirect that begins no session has its target fetched twice, so a visit tries few of them.
 _SESSION_TRIES = 5
+_SHELLS_KEPT = 4
 
 
 def without_page(url: str, outcome: Outcome, reason: str) -> Fetch:
@@ -36,22 +45,36 @@ class Fetcher:
     ) -> None:
         self._plan, self._client, self._robots, self._matcher = plan, client, robots, matcher
         self._tries_left = _SESSION_TRIES
+        # By URL: the files that hash routes share.
+        self._shells: dict[str, Capture] = {}
         self._is_bare = any(seed.bare and site_of(seed.url) == plan.site for seed in plan.seeds)
 
     async def fetch(self, link: QueuedLink) -> Capture | Fetch:
         """The page, or why there is none to read. Raises PageLimitError for one too large."""
+        shell, _, route = link.url.partition("#")
+        if not route:
+            previous = self._plan.known.get(address_of(link.url))
+            is_static = self._plan.options.render != "always"
+            return await self._fetch(link, _conditions(previous) if is_static else {})
+        found = self._shells.get(shell) or await self._fetch(link._replace(url=shell), {})
+        if isinstance(found, Fetch):
+            # A browser carries the route over a redirect.
+            location = found.location and f"{without_route(found.location)}#{route}"
+            return replace(found, url=link.url, location=location)
+        self._shells = dict([*self._shells.items(), (shell, found)][-_SHELLS_KEPT:])
+        return dataclasses.replace(found, url=f"{found.url}#{route}", fetched_at=time.time())
+
+    async def _fetch(self, link: QueuedLink, conditions: dict[str, str]) -> Capture | Fetch:
         url, address = await self._reachable_spelling(link.url), address_of(link.url)
         if address_of(url) != address:
             return Fetch(link.url, "redirect", time.time(), location=url)
-        previous = self._plan.known.get(address)
-        conditions, may_begin_session = _conditions(previous), True
-        asked = {url}
+        asked, may_begin_session = {url}, True
         # A redirect to another spelling of the address, such as https, is followed at once.
         for _ in range(link.hops, limits.REDIRECTS + 1):
             capture = await self._get(url, conditions)
             if isinstance(capture, Fetch):
                 return capture
-            if capture.status == 304 and previous and conditions:
+            if capture.status == 304 and conditions:
                 if "noindex" not in directives(capture.header("x-robots-tag")):
                     return replace(describe_page(capture), outcome="unchanged")
                 conditions = {}
@@ -71,6 +94,7 @@ class Fetcher:
         return without_page(link.url, "failed", REDIRECT_LOOP)
 
     async def _get(self, exact_url: str, conditions: dict[str, str]) -> Capture | Fetch:
+        exact_url = without_route(exact_url)
         url = normalise(exact_url) or exact_url
         rules = await self._robots.rules(origin_of(url))
         if rules.failure:

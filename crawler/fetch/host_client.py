@@ -53,6 +53,7 @@ class HostClient:
         plan: VisitPlan,
         crawler: Crawler,
         traffic: Traffic,
+        pace: Pace,
         check_claim: Callable[[], None],
         may_fetch: Callable[[str], bool],
     ) -> None:
@@ -72,7 +73,7 @@ class HostClient:
             **crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"),
         }
         self.session = open_session(plan.options, self._checked)
-        self.pace = Pace(plan.options.per_host, plan.options.delay)
+        self.pace = pace
         self.requests = self.in_flight = 0
 
     async def get(

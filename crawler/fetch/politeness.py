@@ -54,6 +54,13 @@ class Traffic:
     def __init__(self, concurrency: int) -> None:
         self._room = asyncio.Semaphore(concurrency)
         self._servers: WeakValueDictionary[tuple[str, str], Pace] = WeakValueDictionary()
+        self._hosts: WeakValueDictionary[str, Pace] = WeakValueDictionary()
+
+    def host(self, site: str, options: SiteOptions) -> Pace:
+        """One for its own visit and for the scripts of other sites."""
+        pace = self._hosts.setdefault(site, Pace(options.per_host, options.delay))
+        pace.delay = max(pace.delay, options.delay)
+        return pace
 
     def server(self, address: str, port: str, options: SiteOptions) -> Pace:
         """The pace that all hosts on one address and port share."""

@@ -87,6 +87,15 @@ class CrawlState(Protocol):
     def advance(self, claim: Claim) -> None:
         """Hands a crawled site to the classifiers."""
 
+    def offer_browser(self) -> None:
+        """Says, for the length of a lease, that this worker has a browser."""
+
+    def has_browser_worker(self) -> bool:
+        """Whether another worker has said so."""
+
+    def hand_over(self, claim: Claim) -> None:
+        """Leaves a site, with its journal, to a worker with a browser, as long as there is one."""
+
     def release(self, claim: Claim, *, blameless: bool = True) -> None:
         """Gives the site back unfinished. Unless it is blameless, its strikes stand."""
 

@@ -52,9 +52,29 @@ function open.submit(...)
   end
 end
 
-function open.claim(stage, count, token)
-  local stream, claimed, room = key(stage), {}, tonumber(count)
-  if redis.call('EXISTS', stream) == 0 then return claimed end
+local function now()
+  local time = redis.call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+local function browser_workers()
+  redis.call('ZREMRANGEBYSCORE', key('browsers'), '-inf', now())
+  return redis.call('ZCARD', key('browsers')), redis.call('ZSCORE', key('browsers'), consumer)
+end
+
+function open.offer_browser()
+  redis.call('ZADD', key('browsers'), now() + lease, consumer)
+  if redis.call('PTTL', key('browsers')) < lease then redis.call('PEXPIRE', key('browsers'), lease) end
+end
+
+function open.has_browser_worker()
+  local count, is_one = browser_workers()
+  return count - (is_one and 1 or 0)
+end
+
+local function claim_from(stream, count, token, claimed)
+  local room = count - #claimed
+  if room == 0 or redis.call('EXISTS', stream) == 0 then return claimed end
   local function take(site)
     hold(site, token, lease)
     table.insert(claimed, {site, redis.call('HGET', key('site', site), 'strikes')})
@@ -69,6 +89,16 @@ function open.claim(stage, count, token)
   return claimed
 end
 
+-- The stream `render` holds the sites of the stage `crawl` that wait for a browser.
+function open.claim(stage, count, token)
+  local claimed = {}
+  if stage == 'crawl' and redis.call('EXISTS', key('render')) == 1 then
+    local others, is_one = browser_workers()
+    if is_one or others == 0 then claim_from(key('render'), tonumber(count), token, claimed) end
+  end
+  return claim_from(key(stage), tonumber(count), token, claimed)
+end
+
 function open.begin(visit, token)
   enqueue('spider', visit)
   redis.call('XREADGROUP', 'GROUP', GROUP, consumer, 'STREAMS', key('spider'), '>')
@@ -76,7 +106,7 @@ function open.begin(visit, token)
 end
 
 function open.recover(blameless)
-  for _, stream in ipairs({key('crawl'), key('classify'), key('spider')}) do
+  for _, stream in ipairs({key('crawl'), key('render'), key('classify'), key('spider')}) do
     if redis.call('EXISTS', stream) == 1 then
       for _, held in ipairs(redis.call('XPENDING', stream, GROUP, '-', '+', 1000000, consumer)) do
         fenced.release(site_at(stream, held[1]), nil, blameless)
@@ -87,7 +117,7 @@ end
 
 function open.backlog()
   local function size(stage) return redis.call('XLEN', key(stage)) end
-  return {size('crawl'), size('classify'), size('spider')}
+  return {size('crawl') + size('render'), size('classify'), size('spider')}
 end
 
 function open.unsealed(site)
@@ -128,6 +158,11 @@ end
 function fenced.advance(site)
   dequeue(site)
   enqueue('classify', site)
+end
+
+function fenced.hand_over(site)
+  dequeue(site)
+  enqueue('render', site)
 end
 
 function fenced.release(site, _, blameless)

@@ -84,6 +84,15 @@ class RedisState:
     def advance(self, claim: Claim) -> None:
         self._call("advance", claim.visit, claim.token)
 
+    def offer_browser(self) -> None:
+        self._call("offer_browser")
+
+    def has_browser_worker(self) -> bool:
+        return bool(self._call("has_browser_worker"))
+
+    def hand_over(self, claim: Claim) -> None:
+        self._call("hand_over", claim.visit, claim.token)
+
     def release(self, claim: Claim, *, blameless: bool = True) -> None:
         self._call("release", claim.visit, claim.token, int(blameless))
 

@@ -129,6 +129,15 @@ class SqliteState:
         with self._writing():
             self._set(claim, "stage = 'classify', token = NULL, until = 0, strikes = 0")
 
+    def offer_browser(self) -> None:
+        """One worker alone crawls from this file."""
+
+    def has_browser_worker(self) -> bool:
+        return False
+
+    def hand_over(self, claim: Claim) -> None:
+        self.release(claim)
+
     def release(self, claim: Claim, *, blameless: bool = True) -> None:
         with self._writing():
             self._set(claim, "token = NULL, until = 0, strikes = strikes * ?", not blameless)

@@ -82,7 +82,7 @@ sites = Table(
     # Requests made in the visit that is under way.
     _count("in_progress"),
     *map(_count, ("pages", "candidates", "classified", "positive", "uncertain", "needs_script")),
-    *map(_count, ("failed", "skipped", "in_doubt")),
+    *map(_count, ("failed", "skipped", "in_doubt", "rendered")),
     Column("cut_short", Text),
     # [outcome, reason, count, example URL] for each kind of fetch that gave no page.
     Column("problems", Json),
@@ -154,6 +154,9 @@ pages = Table(
     Column("entry_key", Name),
     Column("person", Json),
     Column("person_id", Text),
+    # Its scripts may hold more than was read. NULL if an earlier release did not say.
+    Column("needs_script", Boolean, server_default="0"),
+    _flag("rendered"),
     Column("verdict", Text, nullable=False),
     Column("decided_by", Text, nullable=False),
     # Whether it is a row of the collection: not gone, noindex, or a copy of another.

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from homepager.collection.plain_sql import Reader, value_of
+from homepager.filtering.fetch import NEEDS_BROWSER
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -32,6 +33,7 @@ class SiteCounts(msgspec.Struct, frozen=True, gc=False):
     skipped: int
     # Homepages that gave a bad answer, and are exported until a later day confirms it.
     in_doubt: int
+    rendered: int
     cut_short: str | None
     # The language of most of its pages, if the model has no words for it.
     unknown_language: str | None
@@ -51,9 +53,11 @@ class Summary(msgspec.Struct, frozen=True):
     sites: list[SiteCounts]
     # The language of each site that is mostly in an unknown one.
     unknown_languages: dict[str, str]
+    # The sites with pages that were left for want of a browser.
+    need_browser: list[str]
 
 
-COUNTED = SiteCounts.__struct_fields__[3:12]
+COUNTED = SiteCounts.__struct_fields__[3:13]
 OWN_MODEL = "own"
 STATES = ("waiting", "crawling", "done", "dead")
 
@@ -88,12 +92,18 @@ def read_summary(reader: Reader, most_sites: int | None = None) -> Summary:
         quality.get("estimated") if not unknown or value_of(reader, known) else None,
         _sites(reader, f"ORDER BY {'' if most_sites is None else first}name", most_sites),
         unknown,
+        _sites_that_need_a_browser(reader),
     )
 
 
 def unknown_languages(reader: Reader) -> dict[str, str]:
     chosen = "FROM sites WHERE unknown_language IS NOT NULL ORDER BY pages DESC, name"
     return dict(map(tuple, reader.exec_driver_sql(f"SELECT name, unknown_language {chosen}")))
+
+
+def _sites_that_need_a_browser(reader: Reader) -> list[str]:
+    found = _sites(reader, "WHERE needs_script > 0 ORDER BY needs_script DESC, name", None)
+    return [each.site for each in found if any(p.reason == NEEDS_BROWSER for p in each.problems)]
 
 
 def model_edition(reader: Reader) -> str | None:

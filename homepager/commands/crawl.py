@@ -32,6 +32,13 @@ Contact = Annotated[
 OldTls = Annotated[
     bool | None, Option("--allow-old-tls", help="Accept old TLS and unverified certificates.")
 ]
+Render = Annotated[
+    Literal["auto", "never", "always"] | None,
+    Option(help="Which pages' scripts a browser runs.  [default: auto]"),
+]
+SeedHostsOnly = Annotated[
+    bool | None, Option("--seed-hosts-only", help="Give the browser nothing from other hosts.")
+]
 Concurrency = Annotated[
     int | None, Option(metavar="N", help="Requests at once, over all hosts.  [default: 128]")
 ]
@@ -84,6 +91,8 @@ def crawl(
     order: Annotated[
         Literal["focused", "breadth"] | None, Option(help="Which links first.  [default: focused]")
     ] = None,
+    render: Render = None,
+    seed_hosts_only: SeedHostsOnly = None,
     concurrency: Concurrency = None,
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
@@ -129,6 +138,8 @@ def recrawl(
     timeout: Timeout = None,
     contact: Contact = None,
     allow_old_tls: OldTls = None,
+    render: Render = None,
+    seed_hosts_only: SeedHostsOnly = None,
     concurrency: Concurrency = None,
     redis: Redis = None,
     store: flags.Store = None,
@@ -166,6 +177,8 @@ def worker(
     metrics: Annotated[
         str | None, Option(metavar="[HOST:]PORT", help="Serve /metrics and /health there.")
     ] = None,
+    render: Render = None,
+    seed_hosts_only: SeedHostsOnly = None,
     concurrency: Concurrency = None,
     lease: Lease = None,
     delay: Delay = None,

@@ -13,6 +13,7 @@ from homepager.collection.exports.rows import find_fetch, find_page, page_with_k
 from homepager.collection.statements import AnyRow
 from homepager.console.output import table
 from homepager.errors import HomepagerError
+from homepager.filtering.fetch import SCRIPTS
 from homepager.filtering.language.text import one_line
 from homepager.stored_sites import load_site
 from homepager.workspace import Workspace
@@ -39,6 +40,7 @@ def explanation_text(workspace: Workspace, url: str) -> str:
             why = f": {fetch.reason}" if fetch and fetch.reason else ""
             raise HomepagerError(f"The collection has no page at {url}{why}.")
         entry = page_with_key(connection, page.entry_key)
+        fetch = find_fetch(connection, page.url)
     site = load_site(workspace, page.site)
     model = workspace.model()
     explanation = explain_page(model, site, site.keys.index(page.key))
@@ -55,7 +57,7 @@ def explanation_text(workspace: Workspace, url: str) -> str:
                 break_long_words=False,
                 break_on_hyphens=False,
             ),
-            table(_facts(page, entry)),
+            table(_facts(page, entry, fetch.reason if fetch else "")),
             table([("Weight", "For (+) or against (-) a homepage"), *features]),
             table([("List", "Keyword", "PGM", "From"), *keywords]) if keywords else "No keywords.",
         ]
@@ -99,7 +101,7 @@ def _cause(page: AnyRow, entry: AnyRow | None, model: Model, why: Explanation) -
     )
 
 
-def _facts(page: AnyRow, entry: AnyRow | None) -> Iterator[tuple[str, str]]:
+def _facts(page: AnyRow, entry: AnyRow | None, reason: str) -> Iterator[tuple[str, str]]:
     row = to_row(page)
     yield "URL", row.url
     yield "Title", row.title
@@ -107,6 +109,10 @@ def _facts(page: AnyRow, entry: AnyRow | None) -> Iterator[tuple[str, str]]:
     yield "Rough score", f"{row.rough_score:.2f}"
     if row.probability is not None:
         yield "Probability", f"{row.probability:.3f}"
+    if page.rendered:
+        yield "Read", "in a browser, which ran its scripts"
+    if page.needs_script:
+        yield "Not read", reason or f"{SCRIPTS}it shows little without its scripts"
     if page.noindex:
         yield "Not exported", "the page asks not to be indexed"
     for name, value in (("Name", row.name), ("Position", row.position), ("At", row.affiliation)):

@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +44,7 @@ def status_text(reader: Reader, *, everything: bool) -> str:
         _sites(summary),
         _funnel(summary),
         unknown_language_notice(summary),
+        _browser_notice(summary),
         _problems(troubled_sites(reader, most), most),
         "\n".join(_quality(summary, quality_of(reader))),
         _NEWER_MODEL if _has_newer_model(reader) else "",
@@ -57,12 +57,14 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
         summary = read_summary(connection, 0)
     totals = summary.totals
     log.info(f"Finished in {seconds:,.1f} s. {_funnel(summary)}")
-    if notice := unknown_language_notice(summary):
+    for notice in filter(None, (unknown_language_notice(summary), _browser_notice(summary))):
         log.warning(notice)
     place = "" if directory == Path(DIRECTORY) else f" -d {shlex.quote(str(directory))}"
     if database.is_shared:
         place = " --store URL"
-    troubles = totals["failed"] + totals["skipped"] + summary.states["dead"]
+    troubles = (
+        totals["failed"] + totals["skipped"] + totals["needs_script"] + summary.states["dead"]
+    )
     steps = [
         (totals["positive"], "export", "prints the homepages"),
         (totals["uncertain"], "review", "lets you judge the uncertain pages"),
@@ -76,13 +78,27 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
 def unknown_language_notice(summary: Summary) -> str:
     if not (unknown := summary.unknown_languages):
         return ""
-    named = [f"{site} ({code})" for site, code in islice(unknown.items(), _MOST_NAMED)]
-    more = f" and {len(unknown) - _MOST_NAMED:,} more" if len(unknown) > _MOST_NAMED else ""
+    named = _first_few([f"{site} ({code})" for site, code in unknown.items()])
     return (
-        f"Mostly in an unknown language: {', '.join(named)}{more}. Pages there that look like a "
+        f"Mostly in an unknown language: {named}. Pages there that look like a "
         "person's are uncertain, and others may be missed. "
         "`reclassify --language FILE` adds a language."
     )
+
+
+def _browser_notice(summary: Summary) -> str:
+    if not summary.need_browser:
+        return ""
+    return (
+        f"People may be missing without a browser: {_first_few(summary.need_browser)}. In "
+        "homepager's clone, run `pip install '.[browser]' && playwright install chromium`, "
+        "and crawl again."
+    )
+
+
+def _first_few(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _has_newer_model(reader: Reader) -> bool:
@@ -112,6 +128,7 @@ def _note(site: SiteCounts) -> str:
         not site.pages and site.problems and "gave no page",
         site.in_doubt and f"{site.in_doubt:,} in doubt",
         site.cut_short and f"cut short: {site.cut_short}",
+        site.rendered and f"{site.rendered:,} read in a browser",
         site.needs_script and f"{site.needs_script:,} need JavaScript",
         site.unknown_language and f"unknown language: {site.unknown_language}",
     ]
@@ -127,6 +144,8 @@ def _funnel(summary: Summary) -> str:
     )
     if totals["in_doubt"]:
         text += f" Homepages in doubt, and still exported: {totals['in_doubt']:,}."
+    if totals["rendered"]:
+        text += f" Pages read in a browser: {totals['rendered']:,}."
     if totals["needs_script"]:
         text += f" Pages that need JavaScript: {totals['needs_script']:,}."
     if summary.stale_sites:
@@ -139,7 +158,7 @@ def _problems(sites: list[SiteCounts], most: int | None) -> str:
     if not rows:
         return ""
     more = "\n--all lists every one." if most and (len(rows) > most or len(sites) == most) else ""
-    return table([("URLs", "Why they gave no page", "Example"), *rows[:most]]) + more
+    return table([("URLs", "Why they were not read", "Example"), *rows[:most]]) + more
 
 
 def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:

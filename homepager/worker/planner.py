@@ -11,7 +11,7 @@ from homepager.collection.database import Database
 from homepager.collection.fetches import schedule
 from homepager.collection.fetches.freshness import Known, known_on_site
 from homepager.collection.fetches.seeds import add_seeds, seeds_on, typed_sites
-from homepager.collection.pages.sites import forgotten_on_site
+from homepager.collection.pages.sites import forgotten_on_site, scripted_on_site
 from homepager.collection.properties import read_property
 from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.crawler.plan import Previous, VisitPlan
@@ -47,6 +47,7 @@ class CollectionPlanner:
             followed = starmap(Seed, seeds_on(connection, site, typed=False))
             seeds = [*scope.seeds_of(site), *followed]
             known = known_on_site(connection, site)
+            scripted = scripted_on_site(connection, site) if known else {}
             barred = forgotten_on_site(connection, site)
             has_finished_a_visit, rationed = schedule.standing_of(connection, site)
         starts = [] if has_finished_a_visit else _starts(site, seeds)
@@ -64,7 +65,7 @@ class CollectionPlanner:
             seeds=seeds,
             scope=scope,
             wanted=wanted,
-            known={each.address: _previous(each) for each in known},
+            known={each.address: _previous(each, scripted) for each in known},
             forgotten_keys=barred,
             is_first_visit=is_first_visit,
             reads_sitemaps=options.sitemaps and not rationed and (is_first_visit or is_revisit),
@@ -83,6 +84,14 @@ class CollectionPlanner:
     def waiting(self) -> list[str]:
         with self._database.reading() as connection:
             return schedule.waiting_sites(connection)
+
+    def has_unrendered(self) -> bool:
+        with self._database.reading() as connection:
+            return schedule.has_unrendered(connection)
+
+    def want_unrendered(self) -> None:
+        with self._database.writing() as connection:
+            schedule.want_unrendered(connection)
 
     def give_up(self, site: str) -> None:
         with self._database.writing() as connection:
@@ -123,9 +132,11 @@ def seed_row(seed: Seed) -> dict[str, Any]:
     return {"url": url, "site": site, "bare": seed.bare, "via": seed.via, "options": seed.options}
 
 
-def _previous(known: Known) -> Previous | None:
+def _previous(known: Known, scripted: Mapping[str, bool]) -> Previous | None:
     if not known.segment:
         return None
+    if known.key in scripted:
+        return Previous(known.text_hash or "", None, None, scripted[known.key])
     return Previous(known.text_hash or "", known.etag, known.last_modified)
 
 

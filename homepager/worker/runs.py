@@ -68,7 +68,7 @@ def recrawl_pass(
         workspace.adopt_requested_model()
         with closing(Worker(workspace, workspace.worker_name, "both", progress, stop)) as worker:
             if unfinished:
-                worker.run(until_done=True)
+                worker.run(until_done=True, is_recrawl=True)
             while not stop() and spent != budget:
                 with database.writing() as connection:
                     left = None if budget is None else budget - spent
@@ -76,7 +76,7 @@ def recrawl_pass(
                 if not count:
                     break
                 spent += count
-                worker.run(until_done=True)
+                worker.run(until_done=True, is_recrawl=True)
         if stop():
             return
         _classify_stale(workspace, progress)

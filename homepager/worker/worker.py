@@ -3,7 +3,7 @@
 import signal
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, aclosing, closing, contextmanager, suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
@@ -71,12 +71,13 @@ class Worker:
         self._exits = ExitStack()
         self._state = self._exits.enter_context(closing(workspace.open_state(f"{name}-crawler")))
         self._last_count = self._last_model_check = time.monotonic()
-        self._classifier = None
+        self._classifier, self._is_recrawl = None, False
         if role != "crawler":
             process = ClassifierProcess(workspace, f"{name}-classifier", progress.finished)
             self._classifier = self._exits.enter_context(closing(process))
 
-    def run(self, *, until_done: bool) -> None:
+    def run(self, *, until_done: bool, is_recrawl: bool = False) -> None:
+        self._is_recrawl = is_recrawl
         work = self._supervise if self._role == "classifier" else self._crawl
 
         def should_stop() -> bool:
@@ -111,6 +112,7 @@ class Worker:
 
     async def _dispatch(self, model: "Model", until_done: bool, crawler: "Crawler") -> None:
         from homepager.crawler.dispatcher import Dispatcher
+        from homepager.crawler.fetch.browser.chromium import Chromium
         from homepager.crawler.visit import CrawlServices
 
         def go_on(sites: int, pages: int) -> bool:
@@ -126,8 +128,10 @@ class Worker:
             closing(Parser(model.profile)) as parser,
         ):
             parts = self._state, leases, self._planner, segments, model, parser, crawler
-            services = CrawlServices(options, *parts, Traffic(options.concurrency))
-            await Dispatcher(services).run(go_on, until_done=until_done)
+            async with aclosing(Chromium(options.browser)) as chromium:
+                services = CrawlServices(options, *parts, Traffic(options.concurrency), chromium)
+                dispatcher = Dispatcher(services, takes_unrendered=not self._is_recrawl)
+                await dispatcher.run(go_on, until_done=until_done)
 
     def _supervise(self, until_done: bool) -> None:
         while not self._stop():

@@ -63,7 +63,7 @@ def write_parquet(rows: Iterable[Row], stream: BinaryIO) -> None:
         raise MissingExtraError("Parquet", "parquet") from None
     texts, pairs = pa.list_(pa.string()), pa.map_(pa.string(), pa.string())
     kinds = {"aliases": texts, "members": texts, "identifiers": pairs, "sources": pairs}
-    kinds |= {"probability": pa.float64(), "rough_score": pa.float64()}
+    kinds |= {"probability": pa.float64(), "rough_score": pa.float64(), "needs_script": pa.bool_()}
     schema = pa.schema([(name, kinds.get(name, pa.string())) for name in _FIELDS])
     with pq.ParquetWriter(stream, schema) as writer:
         for batch in batches(rows, 10_000):
@@ -89,6 +89,8 @@ def _cell(value: object) -> object:
         value = " ".join(value)
     elif isinstance(value, dict):
         value = _json(value).decode() if value else ""
+    elif isinstance(value, bool):
+        value = "true" if value else "false"
     if not isinstance(value, str):
         return value
     # Where the list separator is a semicolon, a spreadsheet starts a new cell after each.

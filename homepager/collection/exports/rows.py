@@ -47,6 +47,7 @@ class Row:
     affiliation: str | None
     identifiers: dict[str, str]
     sources: dict[str, str]
+    needs_script: bool | None = False
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -190,5 +191,6 @@ def to_row(page: AnyRow) -> Row:
         person_id=page.person_id if person else None,
         identifiers=person.get("identifiers", {}),
         sources=person.get("sources", {}),
+        needs_script=page.needs_script,
         **{name: person.get(name) for name in _PERSON_TEXTS},
     )

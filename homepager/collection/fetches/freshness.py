@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 
 from homepager.collection.schema import fetches, segments
 from homepager.collection.statements import ON_SITE, rows_of_site, select_among, upsert
-from homepager.filtering.fetch import Fetch, Stored
+from homepager.filtering.fetch import SCRIPTS, Fetch, Stored
 from homepager.filtering.urls import address_of, key_of, site_of
 
 DAY = 86_400.0
@@ -53,6 +53,10 @@ class Known(msgspec.Struct, frozen=True, gc=False):
         return cls(address_of(url), site_of(url), key_of(url), url)
 
     @property
+    def needs_script(self) -> bool:
+        return self.reason.startswith(SCRIPTS)
+
+    @property
     def stored(self) -> Stored | None:
         return Stored(self.segment, self.start or 0, self.length or 0) if self.segment else None
 
@@ -83,6 +87,8 @@ def revise(known: Known, fetch: Fetch, doubt: Doubt | None = None) -> Known:
     )
     now = replace(now, moves_to=None, location=None if known.segment else known.location)
     if fetch.outcome == "unchanged":
+        if fetch.reason.startswith(SCRIPTS):
+            return replace(now, outcome="page", etag=None, last_modified=None)
         return replace(
             now,
             outcome="page",

@@ -15,12 +15,15 @@ from homepager.collection.statements import (
     update_each,
     upsert,
 )
-from homepager.filtering.fetch import NEW_LINK, PAGE_CAP
+from homepager.filtering.fetch import NEEDS_BROWSER, NEW_LINK, PAGE_CAP, SCRIPTS
 from homepager.filtering.urls import address_of
 
 _WANTED = {"outcome": "left", "wanted": True}
 _WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
 _STANDING = select(sites.c.finished_at, sites.c.rationed).where(sites.c.name == ON_SITE)
+_UNRENDERED = (fetches.c.reason == NEEDS_BROWSER) & fetches.c.site.in_(
+    select(sites.c.name).where(sites.c.needs_script > 0, sites.c.state == "done")
+)
 
 
 def wanted_urls(connection: Connection, site: str) -> list[str]:
@@ -54,8 +57,18 @@ def want_unfinished(connection: Connection) -> None:
     if connection.scalar(select(sites.c.name).where(sites.c.state == "waiting").limit(1)) is None:
         cut_off = (fetches.c.outcome == "left") & fetches.c.reason.in_([PAGE_CAP, NEW_LINK])
         failed = (fetches.c.outcome == "failed") & fetches.c.segment.is_(None)
-        _want(connection, or_(cut_off, failed), rationed=False)
+        # A browser tried these, or was forbidden to.
+        unread = fetches.c.reason.startswith(SCRIPTS) & (fetches.c.reason != NEEDS_BROWSER)
+        _want(connection, or_(cut_off, failed, unread), rationed=False)
     connection.execute(sites.update().where(sites.c.state == "dead").values(state="waiting"))
+
+
+def has_unrendered(connection: Connection) -> bool:
+    return connection.scalar(select(fetches.c.address).where(_UNRENDERED).limit(1)) is not None
+
+
+def want_unrendered(connection: Connection) -> None:
+    _want(connection, _UNRENDERED, rationed=False)
 
 
 def want_due(connection: Connection, now: float, everything: bool, budget: int | None) -> int:

@@ -43,6 +43,8 @@ class PageRow(msgspec.Struct, frozen=True, gc=False):
     copy_hash: str | None
     entry_key: str | None
     person: dict[str, Any] | None
+    needs_script: bool = False
+    rendered: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ def page_rows(
             copy_hash=_copy_hash(page),
             entry_key=site.keys[entries[n]] if entries[n] != n else None,
             person=msgspec.to_builtins(people[n]) if n in people else None,
+            needs_script=page.needs_script or fetched.needs_script,
+            rendered=page.is_rendered,
         )
 
 

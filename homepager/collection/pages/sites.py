@@ -47,8 +47,9 @@ _ONE_WANTED = select(fetches.c.address).where(fetches.c.site == ON_SITE, fetches
 _PRESENT_PAGES = select(
     *pages.c["key", "text_hash", "model_verdict", "copy_hash", "copy_of", "url", "spellings"]
 ).where(pages.c.site == ON_SITE, ~pages.c.gone)
-
-
+_SCRIPTED = select(pages.c.key, pages.c.rendered).where(
+    pages.c.site == ON_SITE, pages.c.rendered | pages.c.needs_script
+)
 _IS_HOMEPAGE = (pages.c.site == ON_SITE) & ~pages.c.gone & (pages.c.verdict != "negative")
 _HOMEPAGES = select(*pages.c["key", "model_verdict", "decided_by"]).where(_IS_HOMEPAGE)
 _LISTED = select(pages.c.key).where(_IS_HOMEPAGE, pages.c.listed)
@@ -122,6 +123,11 @@ def counts_of(connection: Connection, name: str) -> SiteCounts:
 
 def forgotten_on_site(connection: Connection, name: str) -> frozenset[str]:
     return frozenset(row.key for row in rows_of_site(connection, _FORGOTTEN, name))
+
+
+def scripted_on_site(connection: Connection, name: str) -> dict[str, bool]:
+    """The keys of the pages that rest on scripts, with whether a browser has read each."""
+    return {row.key: row.rendered for row in rows_of_site(connection, _SCRIPTED, name)}
 
 
 def stale_sites(connection: Connection, model: str) -> list[str]:
@@ -260,6 +266,7 @@ def _funnel(classified: Classified) -> dict[str, Any]:
         "candidates": len(deciders) - deciders.count("filter"),
         "classified": deciders.count("model"),
         "needs_script": classified.needs_script,
+        "rendered": sum(row.rendered for row in classified.rows),
         "unknown_language": classified.unknown_language,
     }
 
