@@ -3,12 +3,12 @@ CORPORA ?= ../shared/corpora
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test lint model bench compiled
+.PHONY: demo test lint model bench compiled apps
 
 demo: $(READY)
 	$(BIN)/homepager demo
 
-test: compiled
+test: compiled apps
 	$(BIN)/pytest -q -rs -n 4 --dist loadscope
 
 lint: $(READY)-dev
@@ -27,6 +27,16 @@ bench: compiled
 # As an installed package is. Tests start the command hundreds of times.
 compiled: $(READY)-dev
 	$(BIN)/python -m compileall -q classify crawler filtering homepager settings
+
+# The tests' directories in React, Vue and Next.js. Built in a copy, to keep tests/ to sources.
+apps: build/apps/.built
+
+build/apps/.built: $(shell find tests/browser/apps -name node_modules -prune -o -type f -print)
+	rm -rf build/apps
+	mkdir -p build
+	cp -R tests/browser/apps build/apps
+	cd build/apps && npm ci --loglevel error && npm run --silent build
+	touch $@
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
