@@ -39,21 +39,22 @@ _FIELDS = (
 )
 
 
-def names(people):
+def names(people, first=0):
     given, stems, endings = (each.split() for each in (_GIVEN, _STEMS, _ENDINGS))
-    assert people <= len(given) * len(stems) * len(endings)
+    assert first + people <= len(given) * len(stems) * len(endings)
     return [
         f"{given[n % len(given)]} {stems[n % len(stems)]}{endings[n % len(endings)]}"
-        for n in range(people)
+        for n in range(first, first + people)
     ]
 
 
-def directory(name, people):
-    """Routes for `web.serve`."""
+def directory(name, people, first=0):
+    """Routes for `web.serve`. Sites of one crawl need another `first` each, or they are copies."""
     require(BUILT.exists(), "make apps")
     framework, _, listing = name.partition("-")
+    api = _api(names(people, first))
     if framework == "next":
-        return _api(people) | _exported()
+        return api | _exported()
     mount = {"react": "root", "vue": "app"}[framework]
     shell = (
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>Larkfield University</title>'
@@ -62,7 +63,7 @@ def directory(name, people):
     )
     # With client routes, a server answers every path with the shell.
     pages = {"*" if framework == "react" else "/": shell}
-    return _api(people) | pages | {"/assets/main.js": _file(BUILT / f"{framework}.js")}
+    return api | pages | {"/assets/main.js": _file(BUILT / f"{framework}.js")}
 
 
 def _exported():
@@ -86,12 +87,12 @@ def _file(path):
 
 
 def _api(people):
-    profiles = [_profile(number, name) for number, name in enumerate(names(people), 1)]
+    profiles = [_profile(number, name) for number, name in enumerate(people, 1)]
     rows = [{key: each[key] for key in ("id", "name", "position")} for each in profiles]
     data = {f"/api/people/{each['id']}": each for each in profiles}
     data["/api/people"] = {"people": rows}
-    for page, first in enumerate(range(0, people, _BATCH), 1):
-        following = page + 1 if first + _BATCH < people else None
+    for page, first in enumerate(range(0, len(rows), _BATCH), 1):
+        following = page + 1 if first + _BATCH < len(rows) else None
         data[f"/api/people?page={page}"] = {"people": rows[first:][:_BATCH], "next": following}
     headers = {"Content-Type": "application/json"}
     return {path: Reply(json.dumps(each), headers=headers) for path, each in data.items()}
