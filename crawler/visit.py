@@ -198,7 +198,8 @@ class Visit:
         url, previous = capture.url, self._plan.known.get(address_of(capture.url))
         if reason == NEEDS_BROWSER and self._services.state.has_browser_worker():
             raise _HandOverError
-        if has_failed and previous and previous.is_rendered:
+        fetch = describe_page(capture, page.version, previous.text_hash if previous else None)
+        if has_failed and previous and previous.is_rendered and fetch.outcome == "page":
             # With no browser we have learned nothing, so not even a doubt begins.
             was_tried = reason not in (NEEDS_BROWSER, NOT_RENDERED)
             self._record(without_page(url, "failed" if was_tried else "unchanged", reason))
@@ -210,7 +211,6 @@ class Visit:
                     Fetch(url, "redirect", capture.fetched_at, location=without_route(url))
                 )
         else:
-            fetch = describe_page(capture, page.version, previous.text_hash if previous else None)
             self._record(replace(fetch, reason=reason), page, capture)
 
     def _dead_end(self, fetch: Fetch, page: Page | None) -> str:

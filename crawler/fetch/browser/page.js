@@ -164,11 +164,17 @@
     destinations: () => destinations.size,
 
     // The page as HTML, or nothing if that is longer than `most`.
-    html(most) {
+    html(most, shellTitle) {
       const root = first?.cloneNode(true) ?? copy(document.documentElement);
       const place = root.querySelector("main,[role=main]") ?? root.querySelector("body") ?? root;
       const make = (tag, attributes) => Object.assign(inert.createElement(tag), attributes);
       place.append(...added.map((item) => item.cloneNode(true)));
+      // Many applications give all their pages one title.
+      const title = root.querySelector("head > title");
+      const heading = [...place.querySelectorAll("h1,h2")].find((each) => !each.closest("nav,header:not(main *,article *)"));
+      if (title && heading && document.title === shellTitle && heading.textContent !== shellTitle) {
+        title.prepend(`${heading.textContent.slice(0, 200)} | `);
+      }
       const [[forward, clicked] = []] = destinations;
       if (forward && !clicked && !first && place.textContent.trim().length < 100) {
         root.prepend(make("meta", { httpEquiv: "refresh", content: `0; url=${forward}` }));

@@ -14,7 +14,7 @@ from homepager.crawler.fetch.browser.resources import (
     Resources,
     ScriptError,
 )
-from homepager.crawler.fetch.browser.signs import Sign, lacks_list, lists_people, sign_of
+from homepager.crawler.fetch.browser.signs import Sign, is_thin, lacks_list, lists_people, sign_of
 from homepager.crawler.plan import VisitPlan
 from homepager.filtering.fetch import NEEDS_BROWSER, NOT_RENDERED, RENDERED_BY, SCRIPTS
 from homepager.filtering.language.lexicon import Lexicon, lexicon_for
@@ -113,7 +113,8 @@ class Renderer:
             return found
 
         async def snapshot() -> Reading:
-            if not (html := await tab.ask(str, "html", limits.DECOMPRESSED_BYTES)):
+            title = static.page.title if static.page.needs_script else None
+            if not (html := await tab.ask(str, "html", limits.DECOMPRESSED_BYTES, title)):
                 raise ScriptError(f"it grows {TOO_LARGE}")
             capture = _with_html(static.capture, html, (RENDERED_BY, tab.version))
             return Reading(capture, await self._parse(capture))
@@ -139,17 +140,16 @@ class Renderer:
         self, static: Page, reading: Reading, refusals: list[Refusal], *, is_whole: bool
     ) -> Reading:
         page, lexicon = reading.page, self._lexicon(reading.page)
-        # A counter or an advertisement is refused on many a page that shows all it has.
         is_empty = page.needs_script or (static.needs_script and not _gains(static, page))
-        if outage := next((each for each in refusals if each.is_outage), None):
-            reason = outage.reason
-        elif refusals and (is_empty or lacks_list(page, lexicon)):
-            reason = min(refusals, key=lambda each: (" on " in each.reason, each.reason)).reason
-        elif is_empty:
-            return reading._replace(reason=f"{SCRIPTS}{STILL_EMPTY}")
+        is_lacking = is_empty or is_thin(page, lexicon) or lacks_list(page, lexicon)
+        outages = [each for each in refusals if each.is_outage]
+        # A counter or an advertisement is refused on many a page that shows all it has.
+        if outages or (refusals and is_lacking):
+            reason = min(outages or refusals, key=lambda each: (" on " in each.reason, each)).reason
         else:
-            return reading._replace(reason="" if is_whole else f"{SCRIPTS}{TOO_LONG}")
-        return reading._replace(reason=f"{SCRIPTS}{reason}", has_failed=True)
+            reason = STILL_EMPTY if is_empty else "" if is_whole else TOO_LONG
+        has_failed = bool(refusals and is_empty) or bool(outages and is_lacking)
+        return reading._replace(reason=reason and SCRIPTS + reason, has_failed=has_failed)
 
     def _lexicon(self, page: Page) -> Lexicon:
         return lexicon_for(self._languages, page.language == "zh")

@@ -16,7 +16,8 @@ from homepager.filtering.urls import path_of, site_of
 
 Sign = Literal["route", "shell", "missing list", "partial list", ""]
 
-_SCRIPT = re.compile(rb"<script(?![^>]*ld\+json)", re.I)
+_SCRIPT = re.compile(rb"<script(?![^<>]*ld\+json)|onclick=", re.I)
+_SCRIPTED_ROW = re.compile(rb"<(?:tr|td|li|div)\s[^<>]*(?:onclick|data-href|data-url)=", re.I)
 _ENDLESS_OR_HYDRATED = re.compile(
     r"""(?:class|id)=["']?[^"'>]*(?:infinite|endless|sentinel|load-?_?more)|__NEXT_DATA__|__next_f"""
     r"|__NUXT__|data-server-rendered|ng-version",
@@ -27,6 +28,7 @@ _BUTTONS = (
 )
 _TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:·»｜]")
 _LONGEST_HEADING = 40
+_LONGEST_APOLOGY = 300
 # A directory with more text than this holds its list, though with no links.
 _LONGEST_INTRODUCTION = 3_000
 
@@ -40,7 +42,8 @@ def sign_of(capture: Capture, page: Page, lexicon: Lexicon) -> Sign:
         return ""
     if lists_people(page, lexicon):
         return "partial list" if _may_go_on(capture, lexicon) else ""
-    return "" if _shows_the_way(page, lexicon) else "missing list"
+    has_rows = len(_SCRIPTED_ROW.findall(capture.body)) >= LEAST_PEOPLE
+    return "missing list" if has_rows or not _shows_the_way(page, lexicon) else ""
 
 
 def is_directory(page: Page, lexicon: Lexicon) -> bool:
@@ -58,6 +61,12 @@ def is_directory(page: Page, lexicon: Lexicon) -> bool:
 def lacks_list(page: Page, lexicon: Lexicon) -> bool:
     is_bare = is_directory(page, lexicon) and not lists_people(page, lexicon)
     return is_bare and not _shows_the_way(page, lexicon)
+
+
+def is_thin(page: Page, lexicon: Lexicon) -> bool:
+    """As an application is when it shows only that something went wrong."""
+    is_short = page.text_length < _LONGEST_APOLOGY
+    return is_short and not (lists_people(page, lexicon) or _shows_the_way(page, lexicon))
 
 
 def lists_people(page: Page, lexicon: Lexicon) -> bool:

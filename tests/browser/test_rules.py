@@ -1,0 +1,149 @@
+"""A page's scripts are held to the crawler's rules."""
+
+import json
+import socket
+from itertools import pairwise
+from types import SimpleNamespace
+
+import pytest
+
+from tests.browser.pages import APP, application, data, script, shell
+from tests.cli import Crawl
+from tests.web import Reply, Web, redirect
+
+ANY_HOST = {"env": {"HOMEPAGER_SEED_HOSTS_ONLY": "0"}}
+# Each way is tried on each target. The page then shows that its script came to the end.
+ATTEMPTS = """
+const inWorker = (code) => new Worker(URL.createObjectURL(new Blob([code])));
+const ways = [
+  (url) => fetch(url + "fetch", {mode: "no-cors"}).catch(() => {}),
+  (url) => fetch(url + "post", {method: "POST", body: "a", mode: "no-cors"}).catch(() => {}),
+  (url) => { const ask = new XMLHttpRequest(); ask.open("GET", url + "xhr"); ask.send(); },
+  (url) => fetch("/hop?" + url, {mode: "no-cors"}).catch(() => {}),
+  (url) => add("script", {src: "/hop?" + url}),
+  (url) => add("iframe", {src: url + "frame"}),
+  (url) => add("iframe", {sandbox: "allow-scripts", srcdoc: `<script>fetch("${url}inner")<\\/script>`}),
+  (url) => add("img", {src: url + "image"}),
+  (url) => add("video", {src: url + "video", autoplay: true}),
+  (url) => add("link", {rel: "prefetch", href: url + "prefetch"}),
+  (url) => add("link", {rel: "preconnect", href: url}),
+  (url) => add("link", {rel: "stylesheet", href: url + "style"}),
+  (url) => new FontFace("a", `url(${url}font)`).load().catch(() => {}),
+  (url) => navigator.sendBeacon(url + "beacon"),
+  (url) => new EventSource(url + "events"),
+  (url) => new WebSocket(url.replace("http", "ws") + "socket"),
+  (url) => inWorker(`fetch("${url}worker", {mode: "no-cors"})`),
+  (url) => inWorker(`new WebSocket("${url.replace("http", "ws")}workersocket")`),
+  (url) => navigator.serviceWorker.register(url + "service").catch(() => {}),
+  (url) => window.open(url + "popup"),
+  (url) => add("a", {href: url + "tab", target: "_blank", rel: "nofollow"}).click(),
+  (url) => add("a", {href: url + "download", download: "a", rel: "nofollow"}).click(),
+];
+function add(tag, attributes) {
+  return document.body.appendChild(Object.assign(document.createElement(tag), attributes));
+}
+for (const url of TARGETS) for (const way of ways) try { way(url); } catch {}
+try {
+  const call = new RTCPeerConnection({iceServers: [{urls: "stun:" + STUN}]});
+  call.createDataChannel("a");
+  call.setLocalDescription();
+} catch {}
+fetch("/allowed");
+setTimeout(() => { document.title = "Finished"; add("p", {innerText: "The script has tried every way."}); }, 900);
+"""
+
+
+@pytest.fixture(scope="module")
+def attempted(tmp_path_factory):
+    with Web() as web, socket.socket(type=socket.SOCK_DGRAM) as stun:
+        stun.bind(("127.0.0.1", 0))
+        stun.setblocking(False)
+        others = [web.serve({"*": "secret"}, address=(ip, 0)) for ip in ("127.0.0.1", "127.0.0.2")]
+        connections = []
+        for other in others:
+            other.verify_request = lambda *_: connections.append(1) or True
+        site = web.serve({"/robots.txt": "User-agent: *\nDisallow: /private/", "/allowed": "yes"})
+        targets = [f"{site.url}private/", *(other.url for other in others)]
+        given = (
+            f"const TARGETS = {json.dumps(targets)}, STUN = '127.0.0.1:{stun.getsockname()[1]}';"
+        )
+        site.routes |= {f"/hop?{url}": redirect(f"{url}hop.js", 302) for url in targets}
+        site.routes["/"] = shell(given + ATTEMPTS)
+        flags = "--delay", 0, "--contact", "library@example.org"
+        crawl = Crawl(tmp_path_factory.mktemp("rules"), site.url, *flags, **ANY_HOST)
+        yield SimpleNamespace(**locals())
+
+
+def test_a_script_reaches_no_path_that_robots_txt_forbids(attempted):
+    assert attempted.crawl.rows[attempted.site.url].title == "Finished"
+    assert {"/allowed", f"/hop?{attempted.targets[0]}"} <= set(attempted.site.paths)
+    assert not [path for path in attempted.site.paths if path.startswith("/private/")]
+
+
+def test_a_script_reaches_no_other_loopback_address(attempted):
+    assert f"/hop?{attempted.others[1].url}" in attempted.site.paths
+    assert not attempted.connections
+    with pytest.raises(BlockingIOError):
+        attempted.stun.recv(100)
+
+
+def test_each_request_carries_our_user_agent(attempted):
+    (agent,) = {hit.headers["User-Agent"] for hit in attempted.site.hits}
+    assert agent.startswith("homepager")
+    assert "library@example.org" in agent
+
+
+def test_requests_keep_the_pace_and_a_script_is_fetched_once(web, tmp_path):
+    routes = application(3)
+    routes["/app.js"] = script(APP + "new Image().src = '/photo.png';")
+    site = web.serve(routes)
+    assert len(Crawl(tmp_path, site.url, "--delay", 0.2).rows) == 4
+    assert min(b.at - a.at for a, b in pairwise(site.hits)) > 0.19
+    assert site.paths.count("/app.js") == 1
+    assert "/photo.png" not in site.paths
+
+
+@pytest.mark.parametrize("is_allowed", [True, False])
+def test_scripts_come_from_a_cdn_unless_the_browser_is_kept_to_the_seeds(web, tmp_path, is_allowed):
+    cdn, routes = web.serve({"/app.js": script(APP)}), application(3)
+    site = web.serve(
+        {
+            path: page.replace("/app.js", f"{cdn.url}app.js") if isinstance(page, str) else page
+            for path, page in routes.items()
+        }
+    )
+    flags = ["--delay", 0, *([] if is_allowed else ["--seed-hosts-only"])]
+    crawl = Crawl(tmp_path, site.url, *flags, **ANY_HOST)
+    assert [hit.path for hit in cdn.hits] == (["/robots.txt", "/app.js"] if is_allowed else [])
+    assert crawl.status["totals"]["positive"] == (3 if is_allowed else 0)
+    refused = f"JavaScript: a script on {cdn.name} could not be fetched (--seed-hosts-only)"
+    assert crawl.reasons(site) == (set() if is_allowed else {refused})
+
+
+def test_data_comes_from_another_seed(web, tmp_path):
+    routes = application(3)
+    anyone = {"Access-Control-Allow-Origin": "*"}
+    api = web.serve(
+        {p: data(json.loads(r.body), **anyone) for p, r in routes.items() if p.startswith("/api")}
+    )
+    site = web.serve(routes | {"/app.js": script(APP.replace("/api", f"{api.url}api"))})
+    assert Crawl(tmp_path, site.url, api.url, "--delay", 0).status["totals"]["positive"] == 3
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"/robots.txt": "User-agent: *\nDisallow: /api/"}, "its data is forbidden by robots.txt"),
+        ({"/api/": Reply(status=403)}, "a script or its data gave HTTP 403"),
+        ({"/app.js": script("")}, "it shows nothing in a browser either"),
+        (
+            {"/app.js": script(APP.replace("`)", "`, {method: 'POST'})"))},
+            "it asks for data by POST, which we never send",
+        ),
+    ],
+)
+def test_a_page_that_stays_empty_says_why(web, tmp_path, change, reason):
+    site = web.serve(application(3) | change)
+    crawl = Crawl(tmp_path, site.url, "--delay", 0)
+    assert crawl.reasons(site) == {f"JavaScript: {reason}"}
+    assert crawl.rows[site.url].needs_script
