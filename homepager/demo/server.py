@@ -2,11 +2,11 @@
 
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import chain, repeat
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from homepager.collection import FILE_NAME
@@ -14,7 +14,7 @@ from homepager.collection.database import Database
 from homepager.collection.exports.rows import read_rows
 from homepager.console.output import log, show, table
 from homepager.crawler.frontier.scope import Seed
-from homepager.demo import chinese, english, german, japanese
+from homepager.demo import chinese, english, german, japanese, scripted
 from homepager.errors import HomepagerError
 from homepager.settings.options import Options
 from homepager.worker.runs import crawl_seeds
@@ -22,6 +22,18 @@ from homepager.worker.worker import stop_on_signals
 
 # A second run serves the campus where the first did, so that it finds the same sites.
 _PORTS_FILE = "demo-ports.txt"
+_SITE_OPTIONS = {"delay": 0, "seed_hosts_only": True}
+_TYPES = {".js": "text/javascript", ".json": "application/json", ".xml": "application/xml"}
+
+# Each makes a site's pages, given its origin. A new one goes last, so the others keep their ports.
+_Site = Callable[[str], Mapping[str, str]]
+_CAMPUS: tuple[_Site, ...] = (
+    lambda _: english.pages() | english.doubtful_pages(),
+    lambda _: japanese.pages(),
+    lambda _: chinese.pages(),
+    lambda _: german.pages(),
+    scripted.pages,
+)
 
 
 def run_demo(directory: Path, *, keep_serving: bool) -> None:
@@ -30,25 +42,21 @@ def run_demo(directory: Path, *, keep_serving: bool) -> None:
         raise HomepagerError(f"{directory} holds a real collection: give the demo another -d DIR.")
     ports = map(int, remembered.read_text().split()) if remembered.exists() else ()
     with ExitStack() as stack, stop_on_signals() as stop:
-        campus = (
-            english.pages() | english.doubtful_pages(),
-            japanese.pages(),
-            chinese.pages(),
-            german.pages(),
-        )
         # Port 0 is any free one.
-        sites = zip(campus, chain(ports, repeat(0)), strict=False)
+        sites = zip(_CAMPUS, chain(ports, repeat(0)), strict=False)
         try:
-            bound = [stack.enter_context(_serving(pages, port)) for pages, port in sites]
+            bound = [stack.enter_context(_serving(site, port)) for site, port in sites]
         except OSError:
             raise HomepagerError(f"The demo's ports are in use: remove {directory}.") from None
         directory.mkdir(parents=True, exist_ok=True)
         remembered.write_text(" ".join(map(str, bound)))
-        seeds = [Seed(f"http://127.0.0.1:{port}/", options={"delay": 0}) for port in bound]
+        seeds = [Seed(f"http://127.0.0.1:{port}/", options=_SITE_OPTIONS) for port in bound]
         log.info(f"Crawling an invented campus at {', '.join(seed.url for seed in seeds)}")
         # A proxy could not reach the campus.
         os.environ["no_proxy"] = "*"
-        crawl_seeds(directory, Options(site={"delay": 0}), seeds, stop)
+        # The only option of the user's that the demo heeds.
+        browser = os.environ.get("HOMEPAGER_BROWSER") or None
+        crawl_seeds(directory, Options(site=_SITE_OPTIONS, browser=browser), seeds, stop)
         _show_homepages(directory)
         if keep_serving:
             log.info("Still serving the campus: Ctrl-C ends that.")
@@ -66,14 +74,15 @@ def _show_homepages(directory: Path) -> None:
 
 
 @contextmanager
-def _serving(pages: Mapping[str, str], port: int) -> Iterator[int]:
+def _serving(site: _Site, port: int) -> Iterator[int]:
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             if self.path not in pages:
                 self.send_error(404)
                 return
             self.send_response(200)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
+            kind = _TYPES.get(PurePosixPath(self.path).suffix, "text/html")
+            self.send_header("Content-Type", f"{kind}; charset=utf-8")
             self.end_headers()
             self.wfile.write(pages[self.path].encode())
 
@@ -81,6 +90,7 @@ def _serving(pages: Mapping[str, str], port: int) -> Iterator[int]:
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+        pages = site(f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield server.server_port

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import subprocess
 from contextlib import suppress
 
@@ -28,8 +29,19 @@ def test_the_demo_works_twice_among_a_user_s_own_files(tmp_path):
     first = succeed("demo", cwd=tmp_path, own_process=True)
     assert "Elena Marchwood" in first.stdout
     assert all(name in first.stdout for name in ("霧島 千景", "顾星澜", "Jost Ellerbrake"))
+    assert "Helena Fairbrook" in first.stdout
     assert "homepager export -d homepages-demo" in first.stderr
     assert succeed("demo", cwd=tmp_path).stdout == first.stdout
+
+
+def test_the_demo_needs_no_browser_and_takes_a_folder_with_four_ports(tmp_path):
+    ports = [str(port) for port in {free_port() for _ in range(8)}][:4]
+    (tmp_path / "demo-ports.txt").write_text(" ".join(ports))
+    result = succeed("demo", "-d", tmp_path, env={"HOMEPAGER_BROWSER": "none"})
+    *kept, scripted = (tmp_path / "demo-ports.txt").read_text().split()
+    assert kept == ports
+    assert re.search("positive +Helena Fairbrook +Professor", result.stdout)
+    assert f"without a browser: 127.0.0.1:{scripted}." in result.stderr
 
 
 def test_the_demo_keeps_out_of_a_real_collection(ingested, own_copy):
