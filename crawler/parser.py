@@ -9,10 +9,13 @@ from contextlib import suppress
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from homepager.crawler.archive.capture import Capture
+from homepager.crawler.frontier.forms import submissions
 from homepager.errors import PageLimitError
-from homepager.filtering.matcher import matcher_for
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.filtering.matcher import Matcher, matcher_for
 from homepager.filtering.page import Page
 from homepager.processes import Processes
 from homepager.settings.profile import Profile
@@ -41,18 +44,21 @@ class Parser:
         """Raises PageLimitError for a page past a limit."""
         self._pages += 1
         if self._pages < PAGES_BEFORE_HELP or self._waiting >= _MOST_WAITING:
-            return capture.parse(self._matcher)
+            return self._parse_here(capture)
         if len(self._batch) in (0, _BATCH_PAGES):
             self._batch = []
             self._parsed = asyncio.create_task(self._parse_elsewhere(self._batch))
         position = len(self._batch)
         self._batch.append(capture)
         self._waiting += 1
-        return (await asyncio.shield(self._parsed))[position] or capture.parse(self._matcher)
+        return (await asyncio.shield(self._parsed))[position] or self._parse_here(capture)
 
     def close(self) -> None:
         if self._helper:
             self._helper.close()
+
+    def _parse_here(self, capture: Capture) -> Page:
+        return _parse(capture, self._profile, self._matcher)
 
     async def _parse_elsewhere(self, batch: list[Capture]) -> list[Page | None]:
         try:
@@ -69,11 +75,19 @@ class Parser:
             self._waiting -= len(batch)
 
 
+def _parse(capture: Capture, profile: Profile, matcher: Matcher) -> Page:
+    page = capture.parse(matcher)
+    if not page.forms:
+        return page
+    urls = submissions(capture, page, lexicon_for(profile.languages, page.language == "zh"))
+    return replace(page, related_links=(*page.related_links, *urls)) if urls else page
+
+
 def _parse_all(packed: bytes) -> bytes:
     profile, batch = msgspec.msgpack.decode(packed, type=tuple[Profile, list[Capture]])
     matcher = matcher_for(profile)
     pages: list[Page | None] = [None] * len(batch)
     for n, capture in enumerate(batch):
         with suppress(PageLimitError):
-            pages[n] = capture.parse(matcher)
+            pages[n] = _parse(capture, profile, matcher)
     return msgspec.msgpack.encode(pages)

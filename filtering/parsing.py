@@ -85,9 +85,7 @@ def parse_page(
 
     meta, robots, refresh_value = _read_meta(tree)
     asked = directives(headers.get("x-robots-tag", "") + robots)
-    base_node = next((node for node in tree.tags("base") if node.attrs.get("href")), None)
-    base = (base_node and resolve(url, base_node.attrs.sget("href"))) or url
-    base = without_route(base)
+    base = base_of(tree, url)
 
     def resolved(hrefs: Iterable[str | None]) -> tuple[str, ...]:
         urls = (resolve(base, _with_query_in(encoding, href)) for href in hrefs if href is not None)
@@ -179,6 +177,15 @@ def parse_page(
     )
 
 
+def base_of(tree: LexborHTMLParser, url: str) -> str:
+    node = next((node for node in tree.tags("base") if node.attrs.get("href")), None)
+    return without_route((node and resolve(url, node.attrs.sget("href"))) or url)
+
+
+def is_nofollow(tree: LexborHTMLParser, robots_header: str) -> bool:
+    return "nofollow" in directives(robots_header + _read_meta(tree)[1])
+
+
 def _says_more(markup: Markup) -> bool:
     return bool(markup.position or markup.affiliation)
 
@@ -256,7 +263,7 @@ def _read_links(
         attributes = node.attributes
         href, _, fragment = (attributes.get("href") or "").partition("#")
         if fragment[:1] in ("/", "!"):
-            href = resolve(base, f"{href}#{fragment}") or ""
+            href = resolve(base, f"{_with_query_in(encoding, href)}#{fragment}") or ""
             href = href if href != base else ""
         if not (href := href.strip()):
             continue

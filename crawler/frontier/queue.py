@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
+from homepager.crawler.frontier.forms import submissions_among
 from homepager.crawler.frontier.order import link_promise, page_promise
-from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway, link_costs
+from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway
 from homepager.crawler.plan import VisitPlan
 from homepager.filtering.fetch import NEW_LINK, PAGE_CAP, TRAP, Fetch
 from homepager.filtering.language.lexicon import lexicon_for
@@ -18,9 +19,9 @@ from homepager.settings.language import Language
 
 _FIRST = -100.0
 _NOT_A_PAGE = re.compile(
-    r"\w+://[^/]*/[^?]*\.(?:7z|avi|bib|bin|bmp|bz2|css|csv|dmg|docx?|dvi|eps|exe|gif|gz|ico|ics|iso|jar"
-    r"|jpe?g|js|json|m4[av]|mov|mp[34g]|mpeg|od[pst]|ogg|pdf|png|pp[st]x?|ps|rar|rss|rtf|svg|swf|tar"
-    r"|tex|tgz|tiff?|txt|wav|web[mp]|wmv|xlsx?|xml|xz|zip)(?:$|\?)",
+    r"\w+://[^/]*/[^?#]*\.(?:7z|avi|bib|bin|bmp|bz2|css|csv|dmg|docx?|dvi|eps|exe|gif|gz|ico|ics|iso"
+    r"|jar|jpe?g|js|json|m4[av]|mov|mp[34g]|mpeg|od[pst]|ogg|pdf|png|pp[st]x?|ps|rar|rss|rtf|svg|swf"
+    r"|tar|tex|tgz|tiff?|txt|wav|web[mp]|wmv|xlsx?|xml|xz|zip)(?:$|[?#])",
     re.I,
 )
 
@@ -134,7 +135,9 @@ class Frontier:
         own = [url for url in anchors if self.covers(url) and not _NOT_A_PAGE.match(url)]
         lexicon = lexicon_for(self._languages, page.language == "zh")
         promise = page_promise(page, lexicon) if own and self._is_focused else 0
-        for url, cost in zip(own, link_costs(own, page.url, source.cost, is_novel), strict=True):
+        self._meter.admit(submissions_among(page))
+        costs = self._meter.costs(own, page.url, source.cost, is_novel)
+        for url, cost in zip(own, costs, strict=True):
             rank = -promise - link_promise(url, anchors[url], lexicon) if self._is_focused else 0
             if url in page.frames or url == page.refresh:
                 rank = min(rank, source.rank) if self._is_focused else 0

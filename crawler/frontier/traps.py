@@ -65,6 +65,9 @@ class TrapMeter:
         self._said: set[int] = set()
         self._novel_pages = 0
         self._spent = 0.0
+        self._submissions: set[str] = set()
+        # Each `name=value` that a directory's form sends.
+        self._choices: set[str] = set()
 
     @property
     def allowance(self) -> float:
@@ -72,12 +75,32 @@ class TrapMeter:
 
     def charge(self, url: str, cost: float, page: Page | None) -> bool:
         """Accounts for one request, and returns whether its page is novel."""
-        is_novel = page is not None and self._learn(page) and not is_view(url)
+        is_novel = page is not None and self._learn(page) and not is_view(self._bare(url))
         if is_novel:
             self._novel_pages += 1
         else:
             self._spent += cost
         return is_novel
+
+    def admit(self, submissions: Sequence[str]) -> None:
+        """A directory's results are no views, though their URLs may say `filter=`."""
+        for url in submissions:
+            if len(self._submissions) < limits.FORM_SUBMISSIONS:
+                self._submissions.add(url)
+                self._choices.update(url.partition("?")[2].split("&"))
+
+    def costs(self, urls: Sequence[str], source: str, cost: float, is_novel: bool) -> list[float]:
+        """As `link_costs`, but for what has been admitted."""
+        if not self._submissions:
+            return link_costs(urls, source, cost, is_novel)
+        costs = link_costs([*map(self._bare, urls)], self._bare(source), cost, is_novel)
+        return [FREE if u in self._submissions else c for u, c in zip(urls, costs, strict=True)]
+
+    def _bare(self, url: str) -> str:
+        if not self._choices or "?" not in url:
+            return url
+        path, _, query = url.partition("?")
+        return f"{path}?{'&'.join(p for p in query.split('&') if p not in self._choices)}"
 
     def _learn(self, page: Page) -> bool:
         """Numbers, word order and the URL's own words do not make a line new."""
