@@ -26,6 +26,8 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 # Every site is on loopback, where no proxy could reach it.
 os.environ["no_proxy"] = "*"
+# Replayed pages name real CDNs. A benchmark that wants the browser asks for it.
+os.environ |= {"HOMEPAGER_SEED_HOSTS_ONLY": "1", "HOMEPAGER_RENDER": "never"}
 
 
 @contextmanager
