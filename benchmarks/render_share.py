@@ -1,4 +1,4 @@
-"""How many of a replayed corpus's pages `--render auto` gives the browser, and what that changes."""
+"""The pages of a replayed corpus that `--render auto` gives the browser, and what that changes."""
 
 from collections import Counter
 from unittest.mock import patch
