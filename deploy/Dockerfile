@@ -5,10 +5,11 @@ RUN apt-get update && apt-get install -y --no-install-recommends g++
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/homepager \
-    && /opt/homepager/bin/pip install --no-cache-dir -c constraints.txt '.[cluster,fleet,parquet]'
+    && /opt/homepager/bin/pip install --no-cache-dir -c constraints.txt \
+        '.[browser,cluster,fleet,parquet]'
 
 FROM python:3.11-slim-bookworm
-RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 \
+RUN apt-get update && apt-get install -y --no-install-recommends chromium libgomp1 tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home homepager \
     && install -d -o homepager /data/warc
@@ -16,5 +17,6 @@ COPY --from=build /opt/homepager /opt/homepager
 ENV PATH=/opt/homepager/bin:$PATH
 USER 10001
 WORKDIR /home/homepager
-ENTRYPOINT ["homepager"]
+# tini reaps the processes that a crashed Chromium leaves.
+ENTRYPOINT ["tini", "-s", "--", "homepager"]
 CMD ["--help"]

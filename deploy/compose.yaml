@@ -46,10 +46,13 @@ services:
     healthcheck: {test: [CMD, pg_isready, -h, 127.0.0.1, -U, homepager], interval: 5s}
     restart: unless-stopped
 
+  # Chromium's sandbox needs user namespaces, which Docker's default seccomp profile refuses.
+  # Without a profile that allows them (security_opt), a worker says that it runs with no sandbox.
   worker:
     <<: *homepager
     command: [worker, --metrics, "0.0.0.0:9400"]
     deploy: {replicas: 2}
+    mem_limit: 6g
     stop_grace_period: 30s
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:9400/health')"]

@@ -18,5 +18,5 @@ spec:
               args: [recrawl, --budget, "1000000"]
               envFrom: [{secretRef: {name: homepager}}]
               resources:
-                requests: {cpu: "1", memory: 2Gi}
+                requests: {cpu: "1", memory: 3Gi}
               securityContext: {allowPrivilegeEscalation: false}

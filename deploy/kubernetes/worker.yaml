@@ -26,6 +26,8 @@ spec:
             periodSeconds: 30
             timeoutSeconds: 10
           resources:
-            requests: {cpu: "2", memory: 2Gi}
-            limits: {memory: 4Gi}
+            requests: {cpu: "2", memory: 3Gi}
+            # A page in Chromium may take 1 GiB before it is ended.
+            limits: {memory: 6Gi}
+          # Chromium's sandbox needs user namespaces, which the seccomp profile RuntimeDefault refuses.
           securityContext: {allowPrivilegeEscalation: false}
