@@ -13,6 +13,7 @@ from homepager.classify.features.wording import in_plain_words, topic_of
 from homepager.classify.model import Model
 from homepager.classify.offsets import offsets_of
 from homepager.classify.second_pass import CAP, COLUMNS, FAVOURING, context_table, relations_in
+from homepager.classify.stated_people import markup_lifts
 from homepager.classify.unknown_languages import possible_homepages
 from homepager.classify.verdicts import cascade_scores, stage_odds
 from homepager.filtering.matcher import matcher_for
@@ -26,6 +27,7 @@ MOST_FEATURES = 15
 
 _CAPPED = "too little on it shows a researcher to accept it unseen"
 _JUDGED = "the judgments on similar pages of this site"
+_STATED = "its markup describes a researcher"
 _MOST_REASONS = 3
 _LEAST_REASON = 0.05
 
@@ -133,6 +135,10 @@ def _features(model: Model, view: SiteView, number: int) -> Iterator[Feature]:
                 yield _reason(clause, weight) if is_expected else Feature(clause, weight)
         if relations.is_capped[number] and scores[number] > CAP:
             yield _reason(_CAPPED, float((CAP - scores[number]) * classifier.calibration[0]))
+    if survivors[number] and view.site.pages[number].needs_script:
+        lifts = markup_lifts(view, stage_odds(stage, view, survivors)[0])
+        if lifts[number]:
+            yield _reason(_STATED, float(lifts[number]))
     if stage is model.final and survivors[number] and model.offsets:
         odds = stage_odds(stage, view, survivors)[0]
         yield _reason(

@@ -12,6 +12,7 @@ from homepager.classify.model import Model
 from homepager.classify.offsets import offsets_of
 from homepager.classify.second_pass import context_table, relations_in
 from homepager.classify.stage import Floats, Mask, Stage
+from homepager.classify.stated_people import markup_lifts
 from homepager.classify.thresholds import Scores
 from homepager.classify.unknown_languages import possible_homepages
 from homepager.filtering.decision import Decider, Decision, Verdict
@@ -46,6 +47,7 @@ def score_site(model: Model, view: SiteView, passed: Mask) -> Scores:
     survivors = passed & (cascade >= model.point.thresholds.cascade)
     odds = stage_odds(model.final, view, survivors)
     offsets = offsets_of(view, odds[0], model.point.thresholds, model.offsets)
+    offsets = offsets + markup_lifts(view, odds[0])
     return Scores(passed, cascade, *three_roles([each + offsets for each in odds]))
 
 

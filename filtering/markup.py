@@ -1,7 +1,8 @@
 """What a page's JSON-LD or microdata says about a person."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -10,6 +11,7 @@ from homepager.filtering.language.text import one_line
 # The keys under which a page's subject is found. An `author` is someone else as often as not.
 _SUBJECT_KEYS = ("@graph", "mainEntity", "about")
 _DEEPEST = 4
+_WRITING = re.compile(r'@type"\s*:\s*\[?\s*"[^"]{0,40}(?:Article|Posting)"')
 # What else a profile would show, and under which heading.
 _SECTIONS = {
     "Contact": ("email", "telephone", "workLocation"),
@@ -31,6 +33,13 @@ class Markup:
     urls: tuple[str, ...] = ()
     # (heading, lines)
     sections: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # The page is an article, so the person is probably its author.
+    is_byline: bool = False
+
+    @property
+    def is_profile(self) -> bool:
+        """A blog's markup names an author on every page, and seldom says more of them."""
+        return bool(self.name and (self.position or self.affiliation)) and not self.is_byline
 
 
 def read_markup(json_ld: Sequence[str], microdata: Sequence[tuple[str, str, str]]) -> Markup:
@@ -42,7 +51,9 @@ def read_markup(json_ld: Sequence[str], microdata: Sequence[tuple[str, str, str]
         for item in _people(_decoded(block), _DEEPEST)
     }
     if len(people) == 1:
-        return _markup("json-ld", *people.values())
+        blocks = "".join(json_ld)
+        is_byline = "ProfilePage" not in blocks and bool(_WRITING.search(blocks))
+        return replace(_markup("json-ld", *people.values()), is_byline=is_byline)
     stated = [(key, value) for kind, key, value in microdata if kind == "Person" and value]
     if len({value for key, value in stated if key == "name"}) != 1:
         return Markup()

@@ -135,8 +135,7 @@ def parse_page(
     is_empty = bool(scripts or microdata) and not refresh and is_shell(tree, lines, len(main_text))
     # With a frame, its page shows the content, unless it is a counter's.
     is_empty = is_empty and not any(site_of(each) == site_of(url) for each in frames)
-    # A blog's markup names an author on every page, and says no more of them.
-    if is_empty and (markup := read_markup(json_ld, microdata)).name and _says_more(markup):
+    if is_empty and (markup := read_markup(json_ld, microdata)).is_profile:
         stated = _pieces(_BREAK.join(_statements(markup)))
         lines, main_text = (*stated, *lines), "\n".join([*stated, main_text])
         headings = ((1, _tidy(markup.name)), *((2, heading) for heading, _ in markup.sections))
@@ -184,10 +183,6 @@ def base_of(tree: LexborHTMLParser, url: str) -> str:
 
 def is_nofollow(tree: LexborHTMLParser, robots_header: str) -> bool:
     return "nofollow" in directives(robots_header + _read_meta(tree)[1])
-
-
-def _says_more(markup: Markup) -> bool:
-    return bool(markup.position or markup.affiliation)
 
 
 def _statements(markup: Markup) -> list[str]:
@@ -318,6 +313,8 @@ def _read_microdata(tree: LexborHTMLParser) -> tuple[tuple[str, str, str], ...]:
         kind = item.attrs.sget("itemtype").rpartition("/")[2]
         if kind in ("Person", "ProfilePage"):
             value = node.attrs.get("content") or node.text(separator=" ")
+            if not value.strip() and (inner := node.css_first("[itemprop=name][content]")):
+                value = inner.attrs.sget("content")
             found.append((kind, node.attrs.sget("itemprop"), _tidy(value)[:200]))
     return tuple(found)
 
