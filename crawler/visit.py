@@ -17,6 +17,7 @@ from homepager.crawler.fetch.fetcher import REDIRECT_LOOP, Fetcher, without_page
 from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.fetch.robots import Robots
+from homepager.crawler.frontier.forms import unread_form
 from homepager.crawler.frontier.queue import Frontier, QueuedLink
 from homepager.crawler.frontier.sitemaps import listed_urls
 from homepager.crawler.parser import Parser
@@ -27,6 +28,7 @@ from homepager.crawler.state.journal import Journal, Keywords
 from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
 from homepager.filtering.fetch import NEEDS_BROWSER, NO_LINK, NOT_RENDERED, OUT_OF_SCOPE, Fetch
+from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
@@ -210,8 +212,17 @@ class Visit:
                 self._record(
                     Fetch(url, "redirect", capture.fetched_at, location=without_route(url))
                 )
+        elif not reason and (why := self._unread_form(capture, page)):
+            # Without validators, so that no 304 clears the reason.
+            self._record(replace(fetch, reason=why, etag=None, last_modified=None), page, capture)
         else:
             self._record(replace(fetch, reason=reason), page, capture)
+
+    def _unread_form(self, capture: Capture, page: Page) -> str:
+        if not page.forms:
+            return ""
+        languages = self._services.model.profile.languages
+        return unread_form(capture, page, lexicon_for(languages, page.language == "zh"))
 
     def _dead_end(self, fetch: Fetch, page: Page | None) -> str:
         """Why a seed, or what it forwards to, leads nowhere."""

@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 import uvloop
 
+from homepager import Collection
 from homepager.crawler import parser
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.frontier import forms
@@ -17,7 +18,7 @@ from homepager.filtering.matcher import matcher_for
 from homepager.settings import limits
 from homepager.settings.profile import load_profile
 from tests import web as servers
-from tests.cli import Crawl
+from tests.cli import Crawl, succeed
 from tests.recrawling import Recrawler
 from tests.web import Reply, linking, profile, word
 
@@ -140,10 +141,14 @@ def test_a_recrawl_finds_a_newcomer(web, tmp_path):
     assert len(directory.asked) == len(UNITS)
 
 
-def test_a_post_form_is_never_submitted(web, tmp_path, posts):
+def test_a_post_form_is_named_but_never_submitted(web, tmp_path, posts):
     site = web.serve({"/": f"<title>People</title><form method=post>{menu('dept')}</form>"})
-    Crawl(tmp_path, site.url, "--delay", 0)
+    assert Crawl(tmp_path, site.url, "--delay", 0).reasons(site) == {forms.POST_FORM}
     assert (site.paths, posts) == (["/"], [])
+    succeed("recrawl", "--all", "-d", tmp_path)
+    with Collection(tmp_path) as collection:
+        (counts,) = collection.status()["sites"]
+    assert [each["reason"] for each in counts["problems"]] == [forms.POST_FORM]
 
 
 def read(body, title="People", url="http://a.test/people/", headers=()):
