@@ -30,3 +30,10 @@ class Person(msgspec.Struct, frozen=True):
     translations: tuple[str, ...] = ()
     # URLs that the page offers as the same person's personal site or official profile.
     own_sites: tuple[str, ...] = ()
+    department: str | None = None
+    rank: str | None = None
+    # None in what an earlier release stored.
+    former: bool | None = None
+    websites: tuple[str, ...] = ()
+    # From the registry or a seed file. No page gives it.
+    ror: str | None = None

@@ -1,0 +1,27 @@
+"""A person as users see them."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class PersonRecord:
+    """One researcher. docs/people.md describes the fields."""
+
+    person_id: str
+    name: str | None = None
+    other_names: list[str] = field(default_factory=list)
+    homepage: str
+    urls: list[str]
+    name_ja: str | None = None
+    name_latin: str | None = None
+    position: str | None = None
+    affiliation: str | None = None
+    identifiers: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
+    department: str | None = None
+    ror: str | None = None
+    rank: str | None = None
+    former: bool | None = None
+    websites: list[str] = field(default_factory=list)
+    merged_ids: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
