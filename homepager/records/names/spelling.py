@@ -1,0 +1,181 @@
+"""A name as it is compared: without titles, case, accents or punctuation."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from anyascii import anyascii
+
+from homepager.filtering.language.lexicon import any_of, keys_of, lexicon_for
+from homepager.filtering.language.names.titles import without_titles
+from homepager.filtering.language.text import HAN, HANGUL, KANA, has_east_asian
+
+if TYPE_CHECKING:
+    from opencc import OpenCC
+
+Writing = Literal["latin", "han", "kana", "hangul", "other"]
+
+_LONGEST = 160
+_MOST_WORDS = 8
+_EAST_ASIAN = re.compile(f"[{HAN}{KANA}{HANGUL}]+")
+_IS_HAN, _IS_HANGUL = re.compile(f"[{HAN}]").search, re.compile(f"[{HANGUL}]").search
+_BRACKETED = re.compile(r'[(\[]([^)\]]*)[)\]]|["“][^"”]*["”]')
+_WORD = re.compile("[a-z]+")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+# Müller is also Mueller, and Satō is Satou and Satoh. But Xue is not Xu.
+_OPTIONAL_LETTER = re.compile(
+    r"(?<=o)(?:[oue]+|h(?![aeiouy]))|(?<=a)[ae]|(?<=u)u|(?<![xyq]u)(?<=u)e"
+)
+# Of Chinese or Korean in Latin letters.
+SYLLABLE = re.compile(r"(?:[zcs]h|[b-df-hj-np-tw-z])?[yw]?[aeiouv]{1,3}(?:ng|[nkmlh])?|ng|park")
+# Forms of kanji that names vary in, and that OpenCC keeps apart.
+_NAME_KANJI = str.maketrans("髙﨑嵜邉齋斎嶋嶌冨𠮷栁ヶケ", "高崎崎辺斉斉島島富吉柳がが")
+_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+
+class Spelling(NamedTuple):
+    writing: Writing
+    # Given names first, if a comma or capitals show which they are. An initial is one letter.
+    words: tuple[str, ...]
+    # The same words, without the differences between usual variants.
+    loose: tuple[str, ...]
+    # With ü as ue.
+    expanded: tuple[str, ...]
+
+    @property
+    def is_alphabetic(self) -> bool:
+        return self.writing in ("latin", "other")
+
+
+@lru_cache(maxsize=2**14)
+def spellings_of(name: str) -> tuple[Spelling, ...]:
+    """One for each script, as in "王伟 (Wei Wang)". None if the text has no letters."""
+    name = name[:_LONGEST]
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name)
+    if not has_east_asian(name) or not _EAST_ASIAN.search(name):
+        found = [_alphabetic(_BRACKETED.sub(" ", name))]
+    else:
+        outside, inside = _east_asian(_BRACKETED.sub(" ", name)), _BRACKETED.findall(name)
+        found = [outside]
+        # In the same script, brackets hold a former surname or a remark.
+        for other in map(_east_asian, inside):
+            if other and (not outside or other.writing != outside.writing):
+                found.append(other)
+        latin = _alphabetic(_EAST_ASIAN.sub(" ", name).strip(" ,()"))
+        found.append(latin if latin and len(latin.words) > 1 else None)
+    return tuple(filter(None, found))
+
+
+def loosened(word: str) -> str:
+    # A word must not become an initial.
+    return word if len(word) < 3 else _OPTIONAL_LETTER.sub("", word)
+
+
+def rotations(words: tuple[str, ...]) -> list[str]:
+    """The name without spaces, starting at each of its words."""
+    if len(words) == 2:
+        return [words[0] + words[1], words[1] + words[0]]
+    return ["".join(words[n:] + words[:n]) for n in range(len(words))]
+
+
+@cache
+def listed(key: str) -> frozenset[str]:
+    """A list of the language files, such as `names.particles`."""
+    return lexicon_for((), False).plain(key) | lexicon_for((), True).plain(key)
+
+
+def main_words(spelling: Spelling) -> list[str]:
+    """The loose words, but for initials and particles."""
+    spelled = [word for word in spelling.loose if len(word) > 1]
+    if len(spelling.loose) < 3:
+        return spelled
+    particles = listed("names.particles")
+    # Du and Bin are names too.
+    return [word for word in spelled if word not in particles] or spelled
+
+
+def _alphabetic(text: str) -> Spelling | None:
+    words = _plain_words(text)
+    if not _title_words().isdisjoint(words):
+        # The reader of pages takes an apostrophe before an s for a possessive.
+        bare = without_titles(text.replace("'", "").replace("’", ""), lexicon_for((), False))
+        text = next((each for each, _ in bare), text)
+    elif "," not in text and text.istitle() and text.isascii():
+        words = words[:_MOST_WORDS]
+        return Spelling("latin", words, tuple(map(loosened, words)), words) if words else None
+    text = _given_first(text)
+    if not (words := _plain_words(text)[:_MOST_WORDS]):
+        return None
+    expanded = _plain_words(text.lower().translate(_UMLAUTS))[:_MOST_WORDS]
+    is_latin = text.isascii() or any(letter.isascii() and letter.isalpha() for letter in text)
+    return Spelling("latin" if is_latin else "other", words, tuple(map(loosened, words)), expanded)
+
+
+def _plain_words(text: str) -> tuple[str, ...]:
+    plain = text if text.isascii() else anyascii(text)
+    return tuple(_WORD.findall(plain.lower().replace("'", "").replace("`", "")))
+
+
+def _given_first(text: str) -> str:
+    family, comma, given = text.partition(",")
+    parts = f"{given} {family}".split()
+    if text.isupper():
+        return " ".join(parts)
+    parts = [".".join(part) if _is_initials(part) else part for part in parts]
+    capitals = next((n for n, p in enumerate(parts) if not p.isupper() or "." in p or not p[1:]), 0)
+    return " ".join(parts if comma else parts[capitals:] + parts[:capitals])
+
+
+def _is_initials(part: str) -> bool:
+    """As in "Fisher PJ", but not in "Cheng XU"."""
+    if not (part.isupper() and part.isalpha()) or SYLLABLE.fullmatch(part.lower()):
+        return False
+    is_short = len(part) == 2 or (len(part) == 3 and set(anyascii(part)).isdisjoint("AEIOUY"))
+    return is_short and part.lower() not in listed("names.particles")
+
+
+@cache
+def _title_words() -> frozenset[str]:
+    """Few names have one, and only those need the slow reader."""
+    titles = listed("names.honorifics") | listed("names.letters") | listed("ranks.faculty")
+    longest = (max(_plain_words(title), key=len, default="") for title in titles)
+    return frozenset(word for word in longest if len(word) > 1)
+
+
+def _east_asian(text: str) -> Spelling | None:
+    words = _EAST_ASIAN.findall(text)
+    words = _EAST_ASIAN.findall(_east_asian_titles().sub("", " ".join(words))) or words
+    if not words:
+        return None
+    # Spaces that only pad a name divide nothing.
+    if len(words) > 2 and all(len(word) == 1 for word in words):
+        words = ["".join(words)]
+    parts, letters = tuple(words[:_MOST_WORDS]), "".join(words)
+    if _IS_HAN(letters):
+        return Spelling("han", parts, tuple("".join(map(_plain_han, w)) for w in parts), parts)
+    parts = tuple(word.translate(_HIRAGANA) for word in parts)
+    return Spelling("hangul" if _IS_HANGUL(letters) else "kana", parts, parts, parts)
+
+
+@cache
+def _east_asian_titles() -> re.Pattern[str]:
+    keys = ("names.honorifics", *keys_of("ranks"))
+    titles = {word for key in keys for word in listed(key) if _EAST_ASIAN.fullmatch(word)}
+    title = any_of({word for word in titles if len(word) > 1} | {"様", "さん", "님"})
+    return re.compile(rf"^{title}+ (?=..)|(?<=\S\S) ?(?:{title} ?)+$|(?<=..) (?:{title} ?|氏|殿)+$")
+
+
+@cache
+def _plain_han(letter: str) -> str:
+    """Japanese, traditional and simplified forms of a letter all give the simplified one."""
+    from_japanese, to_simplified = _converters()
+    return str(to_simplified.convert(from_japanese.convert(letter.translate(_NAME_KANJI))))
+
+
+@cache
+def _converters() -> tuple["OpenCC", "OpenCC"]:
+    from opencc import OpenCC
+
+    return OpenCC("jp2t"), OpenCC("t2s")
