@@ -26,6 +26,7 @@ NEW_LINK = "waits for recrawl budget"
 BLOCKED = "blocked by a check against robots"
 NO_LINK = "the top page has no link to follow"
 OUT_OF_SCOPE = "the seed redirects out of scope, to"
+UNREAD_FORM = "its directory "
 # Each reason that begins so is of a page whose scripts may hold more than was read.
 SCRIPTS = "JavaScript: "
 NEEDS_BROWSER = f"{SCRIPTS}no browser ran it"

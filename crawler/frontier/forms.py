@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.frontier.form_fields import Field, Form, Pairs, read_forms
+from homepager.filtering.fetch import UNREAD_FORM
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.reader import likeliest_name
 from homepager.filtering.language.text import decode_page
@@ -21,7 +22,6 @@ from homepager.filtering.urls import WEB_SCHEMES, key_of, path_of, without_route
 from homepager.settings import limits
 
 # Each reason that begins so is of a directory whose people were not reached.
-UNREAD_FORM = "its directory "
 POST_FORM = f"{UNREAD_FORM}is a POST form, which we never submit"
 TEXT_FORM = f"{UNREAD_FORM}is a form that needs typed text, which we never make up"
 

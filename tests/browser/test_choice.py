@@ -50,6 +50,11 @@ DIRECTORIES = {
     f"<script>a.attachShadow({{mode: 'open'}}).innerHTML = `{anchors(PATHS)}`</script>",
     "late list": "<div id=a></div>"
     f"<script>setTimeout(() => a.innerHTML = `{anchors(PATHS)}`, 700)</script>",
+    "busy page": "<div id=a></div><script>const end = Date.now() + 1200;"
+    "const turn = new MessageChannel();"
+    "turn.port1.onmessage = () => Date.now() < end ? turn.port2.postMessage(0)"
+    f" : a.innerHTML = `{anchors(PATHS)}`;"
+    "turn.port2.postMessage(0)</script>",
     "rows": "<table>"
     + "".join(
         f"<tr onclick=\"location = '{path}'\"><td>{name(n)}<td>Lecturer"

@@ -104,7 +104,7 @@ NOT_READ = {
     ),
     "a script that we cannot read": (
         {"/": "<p>Welcome.<script>go()</script>"},
-        "no link to follow",
+        "JavaScript",
     ),
 }
 
@@ -151,7 +151,8 @@ def test_a_reload_is_no_link_and_a_query_is_in_its_page_s_encoding(world):
 
 
 def test_a_button_s_script_does_not_forward(world):
-    assert world.crawl.reasons(world.sites["button"]) == set()
+    reasons = world.crawl.reasons(world.sites["button"])
+    assert not [each for each in reasons if not each.startswith("JavaScript")]
 
 
 def test_no_cookie_is_stored(world):

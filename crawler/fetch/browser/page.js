@@ -114,13 +114,20 @@
     // Waits until nothing changes and no short timer runs. Returns the number of changes so far.
     async settled() {
       const began = performance.now();
-      for (let last = -1; ; ) {
-        const patience = (document.body?.textContent.trim().length ?? 0) < 100 ? 5000 : 1000;
-        const waits = document.readyState === "loading" || [...timers.values()].some((delay) => delay <= patience);
-        if ((last === changes && !waits) || performance.now() - began > 2 * patience) return changes;
+      for (let last = -1, isBusy = true; ; ) {
+        const isEmpty = () => (document.body?.innerText.trim().length ?? 0) < 100;
+        const soonest = Math.min(...timers.values());
+        const waits = soonest <= 1000 || (soonest <= 5000 && isEmpty());
+        isBusy ||= document.readyState === "loading";
+        if (last === changes && !waits && !isBusy) return changes;
+        // An animation never ends.
+        if (performance.now() - began > (isBusy || isEmpty() ? 8000 : 2000)) return changes;
         last = changes;
         await new Promise((done) => (nextFrame(done), later(done, 100)));
-        await new Promise((done) => (whenIdle(done, { priority: "background" }), later(done, 500)));
+        isBusy = await new Promise((done) => {
+          whenIdle(() => done(false), { priority: "background" });
+          later(done, 500, true);
+        });
       }
     },
 

@@ -53,7 +53,7 @@ class BrowserRequest(NamedTuple):
         said = " ".join(self.headers) + self.headers.get("purpose", "")
         is_early = "prefetch" in said + self.headers.get("sec-purpose", "")
         is_icon = self.headers.get("accept", "").startswith("image/")
-        return self.kind in _KINDS and not (is_early or is_icon)
+        return self.kind in _KINDS and not (is_early or is_icon or self.method == "HEAD")
 
 
 class Refusal(NamedTuple):
