@@ -71,7 +71,7 @@ def _cut(run: str) -> tuple[str, ...]:
 def _analyse(run: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """All the run's words, and its nouns. The cache makes a site's repeated lines cost once."""
     every, nouns = [], []
-    for node in _tagger()(run):
+    for node in tagger()(run):
         word, part_of_speech = node.surface, node.feature_raw
         if part_of_speech.startswith("名詞,固有名詞,人名"):
             every.append(PERSON)
@@ -82,7 +82,7 @@ def _analyse(run: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(every), tuple(nouns)
 
 
-def _tagger() -> Any:
+def tagger() -> Any:
     """A tagger's next call overwrites its last result, so each thread has its own."""
     if not hasattr(_of_thread, "tagger"):
         _of_thread.tagger = _new_tagger()

@@ -1,6 +1,6 @@
 """Keys under which to store a name, so that its other spellings can be looked up."""
 
-from homepager.records.names.spelling import Spelling, main_words, spellings_of
+from homepager.records.names.spelling import Spelling, spellings_of
 
 
 def name_keys(name: str) -> set[str]:
@@ -19,7 +19,7 @@ def initial_keys(spelling: Spelling) -> set[str]:
     words = spelling.loose
     return {
         f"{word} {other[0]}"
-        for word in main_words(spelling)
+        for word in spelling.main
         for n, other in enumerate(words)
         if n != words.index(word)
     }

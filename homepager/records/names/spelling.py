@@ -42,6 +42,10 @@ class Spelling(NamedTuple):
     loose: tuple[str, ...]
     # With ü as ue.
     expanded: tuple[str, ...]
+    # In an alphabet: the loose words, but for initials and particles.
+    main: tuple[str, ...] = ()
+    # Only one word is spelled out.
+    is_abbreviated: bool = False
 
     @property
     def is_alphabetic(self) -> bool:
@@ -68,9 +72,15 @@ def spellings_of(name: str) -> tuple[Spelling, ...]:
     return tuple(filter(None, found))
 
 
+@lru_cache(maxsize=2**16)
 def loosened(word: str) -> str:
     # A word must not become an initial.
     return word if len(word) < 3 else _OPTIONAL_LETTER.sub("", word)
+
+
+def plain_han(text: str) -> str:
+    """Japanese, traditional and simplified forms of a letter all give the simplified one."""
+    return "".join(map(_simplified, text)) if has_east_asian(text) else text
 
 
 def rotations(words: tuple[str, ...]) -> list[str]:
@@ -86,14 +96,16 @@ def listed(key: str) -> frozenset[str]:
     return lexicon_for((), False).plain(key) | lexicon_for((), True).plain(key)
 
 
-def main_words(spelling: Spelling) -> list[str]:
-    """The loose words, but for initials and particles."""
-    spelled = [word for word in spelling.loose if len(word) > 1]
-    if len(spelling.loose) < 3:
-        return spelled
-    particles = listed("names.particles")
-    # Du and Bin are names too.
-    return [word for word in spelled if word not in particles] or spelled
+def _of_words(writing: Writing, words: tuple[str, ...], expanded: tuple[str, ...]) -> Spelling:
+    loose = tuple(map(loosened, words))
+    main = spelled = tuple([word for word in loose if len(word) > 1])
+    if len(words) > 2:
+        # Du and Bin are names too.
+        main = tuple([word for word in spelled if word not in listed("names.particles")]) or spelled
+    is_abbreviated = len(main) <= 1 and len(spelled) < len(words)
+    return Spelling(
+        writing, words, words if loose == words else loose, expanded, main, is_abbreviated
+    )
 
 
 def _alphabetic(text: str) -> Spelling | None:
@@ -104,13 +116,13 @@ def _alphabetic(text: str) -> Spelling | None:
         text = next((each for each, _ in bare), text)
     elif "," not in text and text.istitle() and text.isascii():
         words = words[:_MOST_WORDS]
-        return Spelling("latin", words, tuple(map(loosened, words)), words) if words else None
+        return _of_words("latin", words, words) if words else None
     text = _given_first(text)
     if not (words := _plain_words(text)[:_MOST_WORDS]):
         return None
     expanded = _plain_words(text.lower().translate(_UMLAUTS))[:_MOST_WORDS]
     is_latin = text.isascii() or any(letter.isascii() and letter.isalpha() for letter in text)
-    return Spelling("latin" if is_latin else "other", words, tuple(map(loosened, words)), expanded)
+    return _of_words("latin" if is_latin else "other", words, expanded)
 
 
 def _plain_words(text: str) -> tuple[str, ...]:
@@ -154,7 +166,7 @@ def _east_asian(text: str) -> Spelling | None:
         words = ["".join(words)]
     parts, letters = tuple(words[:_MOST_WORDS]), "".join(words)
     if _IS_HAN(letters):
-        return Spelling("han", parts, tuple("".join(map(_plain_han, w)) for w in parts), parts)
+        return Spelling("han", parts, tuple(map(plain_han, parts)), parts)
     parts = tuple(word.translate(_HIRAGANA) for word in parts)
     return Spelling("hangul" if _IS_HANGUL(letters) else "kana", parts, parts, parts)
 
@@ -168,8 +180,7 @@ def _east_asian_titles() -> re.Pattern[str]:
 
 
 @cache
-def _plain_han(letter: str) -> str:
-    """Japanese, traditional and simplified forms of a letter all give the simplified one."""
+def _simplified(letter: str) -> str:
     from_japanese, to_simplified = _converters()
     return str(to_simplified.convert(from_japanese.convert(letter.translate(_NAME_KANJI))))
 
