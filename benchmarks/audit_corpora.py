@@ -25,7 +25,7 @@ from homepager.collection.pages.sites import read_snapshot, stale_sites, store_s
 from homepager.filtering.urls import key_of, site_of
 from homepager.inputs.archives import find_archives
 from homepager.inputs.labels import read_labels
-from homepager.pipeline import names_agree, process_site
+from homepager.pipeline import process_site
 from homepager.settings.options import Options
 from homepager.worker.ingest import copy_archives
 from homepager.worker.pools import in_this_process
@@ -39,7 +39,7 @@ def classify_held_out(database, segments, model_of):
             snapshot = read_snapshot(connection, name)
             result = process_site(snapshot, model_of[name], segments)
             classified = replace(result.classified, model="held out")
-            store_site(connection, snapshot, result.revised, classified, names_agree)
+            store_site(connection, snapshot, result.revised, classified)
 
 
 def audit(database, segments, model_of, key, seed):

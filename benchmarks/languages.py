@@ -14,7 +14,7 @@ from homepager.classify.evaluation.measures import f1_of
 from homepager.classify.training.trainer import Recipe, fit_model
 from homepager.filtering.language.text import fold
 from homepager.inputs.corpus import page_labels
-from homepager.records.person import describe
+from homepager.records.person.description import describe
 
 WORLD = "modern-world"
 

@@ -7,11 +7,13 @@ from typing import Any, Literal, Self
 
 from homepager.collection.database import Database
 from homepager.collection.exports.rows import Event, Row, read_feed, read_rows
+from homepager.collection.people.reading import find_people, read_people
 from homepager.console.status import status_data
 from homepager.errors import HomepagerError
+from homepager.records.people.record import PersonRecord
 from homepager.settings.options import load_options
 
-__all__ = ["Collection", "Event", "HomepagerError", "Row", "classify_pages"]
+__all__ = ["Collection", "Event", "HomepagerError", "PersonRecord", "Row", "classify_pages"]
 
 _VERDICTS = ("positive", "uncertain", "negative", "all")
 
@@ -40,6 +42,17 @@ class Collection:
     ) -> Iterator[Event]:
         """The feed from after `cursor`. With `follow`, it waits for more and never ends."""
         return read_feed(self._database, _checked(verdict), cursor, follow=follow)
+
+    def people(self) -> Iterator[PersonRecord]:
+        """What `homepager people` prints."""
+        return read_people(self._database)
+
+    def find(self, text: str) -> list[PersonRecord]:
+        """The people with this URL, name, identifier or `person_id`, a merged one too."""
+        if not isinstance(text, str):
+            raise HomepagerError(f"find() takes a text, not {type(text).__name__}.")
+        with self._database.reading() as connection:
+            return find_people(connection, text)
 
     def status(self) -> dict[str, Any]:
         """What `homepager status --json` prints."""

@@ -17,6 +17,7 @@ from homepager.classify.verdicts import classify_site
 from homepager.collection.fetches.doubt import revise_all
 from homepager.collection.fetches.freshness import Known, note_segments
 from homepager.collection.fetches.schedule import add_leads, want_lost_pages
+from homepager.collection.forget import remove_traces, traces_of_the_forgotten
 from homepager.collection.pages.page_rows import Classified, page_rows
 from homepager.collection.pages.sites import (
     Snapshot,
@@ -41,7 +42,9 @@ from homepager.filtering.rough import rough_scores
 from homepager.filtering.site import Site
 from homepager.filtering.urls import address_of, key_of
 from homepager.records.documents import partition
-from homepager.records.person import Person, describe, same_person
+from homepager.records.people.clues import links_out
+from homepager.records.person.description import describe
+from homepager.records.person.record import Person
 from homepager.settings.memory import give_memory_back
 from homepager.stored_sites import assemble_site, outdated_judgments
 from homepager.workspace import Workspace
@@ -61,13 +64,22 @@ class SiteResult:
     # The keys of that site's homepages that now say noindex.
     opted_out: Collection[str] = ()
 
-    def store(self, connection: Connection) -> bool:
-        """False, with nothing stored, if the site has been written since its snapshot."""
-        if not store_site(connection, self.snapshot, self.revised, self.classified, names_agree):
+    def store(self, connection: Connection, segments: Segments) -> bool:
+        """False if the site must be processed again: it has been written since its snapshot, or
+        held pages of somebody forgotten, which are gone now.
+        """
+        name, rows = self.snapshot.name, self.classified.rows if self.classified else []
+        if traces := traces_of_the_forgotten(connection, name, rows, self.revised):
+            for file in traces.segments:
+                segments.erase(file, lambda url: key_of(url) in traces.keys)
+            remove_traces(connection, traces)
+            log.info(f"{name}: left out the pages of somebody who has been forgotten.")
             return False
-        for name in sorted(self.damaged):
+        if not store_site(connection, self.snapshot, self.revised, self.classified):
+            return False
+        for file in sorted(self.damaged):
             log.warning(
-                f"The WARC file {name} is missing or damaged: {self.snapshot.name} keeps its rows "
+                f"The WARC file {file} is missing or damaged: {name} keeps its rows "
                 "until a crawl or recrawl has fetched those pages again."
             )
         if self.opted_out:
@@ -151,7 +163,7 @@ def store_visit(
         if state.renew([claim]):
             raise LostClaimError
         with workspace.database.writing() as connection:
-            if not result.store(connection):
+            if not result.store(connection, segments):
                 continue
             note_segments(connection, ((site, name) for name in files))
             new_sites = add_leads(connection, leads)
@@ -163,10 +175,6 @@ def store_visit(
         state.done(claim)
         state.submit(new_sites)
         return counts
-
-
-def names_agree(a: Mapping[str, Any], b: Mapping[str, Any]) -> bool | None:
-    return same_person(msgspec.convert(a, Person), msgspec.convert(b, Person))
 
 
 def _read_visit(
@@ -250,4 +258,7 @@ def _describe_people(
     for number, entry in enumerate(entries):
         if entry in documents:
             documents[entry].append(number)
-    return {entry: describe(site, entry, members) for entry, members in documents.items()}
+    return {
+        entry: msgspec.structs.replace(describe(site, entry, members), links=links_out(site, entry))
+        for entry, members in documents.items()
+    }

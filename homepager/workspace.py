@@ -26,6 +26,7 @@ from homepager.settings.profile import load_profile
 if TYPE_CHECKING:
     from homepager.classify.model import Model
     from homepager.crawler.archive.segments import Segments
+    from homepager.records.institutions.registry import Organization
 
 
 class Workspace:
@@ -110,6 +111,17 @@ class Workspace:
                         "finish, or change the model with `homepager reclassify`."
                     )
         self.adopt(model)
+
+    def adopt_registry(self, organizations: "list[Organization]") -> None:
+        """If it is another than before, every site is then stale."""
+        if not organizations:
+            return
+        from homepager.collection.institutions import remember_registry
+        from homepager.collection.pages.sites import make_stale
+
+        with self.database.writing() as connection:
+            if remember_registry(connection, organizations):
+                make_stale(connection)
 
     def open_state(self, consumer: str) -> CrawlState:
         if self.options.redis:

@@ -16,7 +16,7 @@ Count = Annotated[int, Meta(ge=1, le=10**9)]
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
 Share = Annotated[float, Meta(gt=0, lt=1)]
 
-PATH_OPTIONS = ("model", "profile")
+PATH_OPTIONS = ("model", "profile", "ror")
 
 
 class SiteOptions(msgspec.Struct, frozen=True):
@@ -47,6 +47,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     filter: str | None = None
     precision: Share | None = None
     recall: Share | None = None
+    # The path of a ROR data dump.
+    ror: str | None = None
     redis: str | None = None
     store: str | None = None
     warc: str | None = None

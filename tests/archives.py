@@ -16,7 +16,7 @@ def campus_pages():
     return on_host("cs.larkfield.test", campus("en")) | on_host("hibarino.ac.test", campus("ja"))
 
 
-def write_warc(path, pages):
+def write_warc(path, pages, day=None):
     with path.open("wb") as stream:
         writer = WARCWriter(stream, gzip=path.suffix == ".gz")
         writer.write_record(writer.create_warcinfo_record(path.name, {"software": "a test"}))
@@ -28,5 +28,7 @@ def write_warc(path, pages):
             record = writer.create_warc_record(
                 url, "response", BytesIO(body), len(body), http_headers=head
             )
+            if day:
+                record.rec_headers.replace_header("WARC-Date", f"2026-01-{day:02}T00:00:00Z")
             writer.write_record(record)
     return path

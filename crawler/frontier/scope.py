@@ -25,6 +25,8 @@ class Seed(msgspec.Struct, frozen=True, dict=True):
     # For a site reached by --follow-out: the host of the typed seed that led there.
     via: str | None = None
     options: Mapping[str, Any] = {}
+    # A ROR id, a name, or both in that order.
+    institution: str | None = None
 
     @cached_property
     def host(self) -> str:

@@ -11,6 +11,7 @@ from homepager.collection.judgments.review_queue import asked_by
 from homepager.collection.statements import AnyRow
 from homepager.filtering.urls import key_of
 from homepager.inputs.sheets import PRECEDENCE, read_sheet
+from homepager.inputs.tables import read_url_table
 
 # By page key.
 AnswerKey = Mapping[str, Answer]
@@ -20,7 +21,7 @@ _COMPLETE = 0.9
 
 
 def read_answer_key(path: Path) -> AnswerKey:
-    entries = read_sheet(path)
+    entries = read_sheet(read_url_table(path))
     return {key_of(e.url): each for each in PRECEDENCE[::-1] for e in entries if e.answer == each}
 
 

@@ -117,7 +117,17 @@ class Database:
             raise HomepagerError(f"{self.name} was written by a newer homepager: upgrade this one.")
         if found != REVISION:
             with self.writing() as connection:
-                upgrade(connection, REVISION)
+                _upgrade_with_people(connection)
+
+
+def _upgrade_with_people(connection: Connection) -> None:
+    had_people = inspect(connection).has_table("persons")
+    upgrade(connection, REVISION)
+    if not had_people:
+        # With today's code, so on today's tables.
+        from homepager.collection.people.upgrade import make_records
+
+        make_records(connection)
 
 
 def upgrade(connection: Connection, revision: str) -> None:

@@ -8,9 +8,19 @@ from homepager.collection.schema import meta, models
 from homepager.collection.statements import upsert
 
 # `edition` is raised whenever the pages, or the model's verdicts on them, change.
+# `ror` is a hash of the registry, and `salt` goes into the hashes of forgotten people.
 # `signalled` is the feed's cursor up to which the add-on has sent its signal.
 Property = Literal[
-    "id", "model", "estimate", "warc", "edition", "seeds_edition", "signalled", "model_edition"
+    "id",
+    "model",
+    "estimate",
+    "warc",
+    "edition",
+    "seeds_edition",
+    "signalled",
+    "model_edition",
+    "ror",
+    "salt",
 ]
 
 _VALUE = select(meta.c.value).where(meta.c.name == bindparam("name"))

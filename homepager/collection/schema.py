@@ -62,6 +62,8 @@ seeds = Table(
     # Set by --follow-out: the host of the typed seed that led here.
     Column("via", Text),
     Column("options", Json, nullable=False),
+    # From the seed file: a ROR id, a name, or both.
+    Column("institution", Text),
 )
 
 # Archives that `ingest` has read to their end.
@@ -152,8 +154,13 @@ pages = Table(
     Column("copy_hash", Text, index=True),
     # The entry page of its document, unless it is that itself.
     Column("entry_key", Name),
+    # As read from the page.
     Column("person", Json),
+    # These three outlast the page. The fields are those exported: with the registry's institution
+    # and people's corrections. `linked_at` is the `fetched_at` of the version that they are from.
     Column("person_id", Text),
+    Column("person_fields", Json),
+    Column("linked_at", Double),
     # Its scripts may hold more than was read. NULL if an earlier release did not say.
     Column("needs_script", Boolean, server_default="0"),
     _flag("rendered"),
@@ -226,10 +233,74 @@ events = Table(
     # Of `changed`: the names of the fields that did.
     Column("fields", Json),
     Column("at", Double, nullable=False),
+    # The page's former person_id, if that has been merged into its present one.
+    Column("merged_id", Text),
     sqlite_autoincrement=True,
 )
 
-# What ties a page to a person's other pages: its own keys, keys it links to, and identifiers.
+# Every id that has been given. The views `homepages` and `people` are in migration 0007.
+persons = Table(
+    "persons",
+    metadata,
+    Column("person_id", Name, primary_key=True),
+    Column("since", Double, nullable=False),
+    Column("merged_into", Name, index=True),
+    # The names and identifiers of its pages, by which the person is known after a time away.
+    Column("owner", Json),
+    # The best of its listed pages; NULL if it has none.
+    Column("verdict", Text),
+    Column("record", Json),
+)
+
+# Names and identifiers that find a person.
+person_keys = Table(
+    "person_keys",
+    metadata,
+    Column("key", Name, primary_key=True),
+    Column("person_id", Name, primary_key=True, index=True),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    # field, merge or split.
+    Column("kind", Text, nullable=False),
+    Column("person_id", Name, nullable=False, index=True),
+    Column("other_id", Name, index=True),
+    # The page that it was made on.
+    Column("key", Name, nullable=False),
+    Column("field", Text),
+    Column("value", Text),
+    Column("who", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The registry that --ror gave, and the domains and names that lead to each record.
+institutions = Table(
+    "institutions",
+    metadata,
+    Column("ror", Name, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("domains", Json, nullable=False),
+)
+institution_keys = Table(
+    "institution_keys",
+    metadata,
+    Column("key", Name, primary_key=True),
+    Column("ror", Name, nullable=False),
+)
+
+# Salted hashes of identifiers, and of names at institutions. Another ORCID marks a namesake.
+forgotten_people = Table(
+    "forgotten_people",
+    metadata,
+    Column("hash", Name, primary_key=True),
+    Column("orcid_hash", Name, primary_key=True),
+)
+
+# What ties a page to a person's other pages: see records/people/joining.py.
 clues = Table(
     "clues",
     metadata,

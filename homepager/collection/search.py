@@ -29,7 +29,7 @@ class Search:
 def search_pages(connection: Connection, search: Search, most: int) -> list[AnyRow]:
     """Rows in the order of their keys. Each word must be in the URL, the title or a name."""
     query = select(pages).where(pages.c.listed, pages.c.key > search.after)
-    names = (pages.c.person[name].as_string() for name in ("name", "name_ja", "name_latin"))
+    names = (pages.c.person_fields[name].as_string() for name in ("name", "name_ja", "name_latin"))
     texts = [pages.c.url, pages.c.title, *names]
     for word in search.words.split():
         query = query.where(or_(*(text.icontains(word, autoescape=True) for text in texts)))

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from homepager.commands import flags
-from homepager.console.output import counted, log
+from homepager.console.output import counted, log, show
 from homepager.errors import HomepagerError
 
 if TYPE_CHECKING:
@@ -97,6 +97,11 @@ def crawl(
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
     language: flags.LanguageFiles = None,
+    ror: flags.Ror = None,
+    country: Annotated[
+        str | None, Option(metavar="CODE", help="With --ror: seed all its universities, as for JP.")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only list the seeds.")] = False,
     redis: Redis = None,
     store: flags.Store = None,
     warc: flags.Warc = None,
@@ -107,14 +112,30 @@ def crawl(
     ] = False,
 ) -> None:
     """Crawl sites and collect their homepages. Run it again to resume."""
+    from homepager.filtering.language.text import one_line
+    from homepager.inputs.ror import read_ror
     from homepager.worker.runs import crawl_seeds
-    from homepager.worker.seeds import read_seeds
+    from homepager.worker.seeds import country_seeds, read_seeds
     from homepager.worker.worker import stop_on_signals
 
     options = flags.options_of(context)
     given = read_seeds(seeds or (), seeds_file, options.site)
+    registry = read_ror(options.ror)
+    if country is not None and not registry:
+        raise HomepagerError("--country needs --ror FILE, the registry that lists universities.")
+    listed = {} if country is None else country_seeds(registry, country, options.site)
+    listed |= {seed.url: (seed, seed.institution or "") for seed in given}
+    given = [seed for seed, _ in listed.values()]
+    if dry_run:
+        for seed, name in listed.values():
+            typed = seed.url.partition("://")[2].removesuffix("/") if seed.bare else seed.url
+            show(f"{typed}  # {one_line(name)}" if name else typed)
+        log.info(f"Would crawl {counted(len(given), 'seed')}. Nothing has been fetched.")
+        return
     with stop_on_signals() as stop:
-        found_pages = crawl_seeds(directory, options, given, stop, submit_only=submit_only)
+        found_pages = crawl_seeds(
+            directory, options, given, stop, submit_only=submit_only, registry=registry
+        )
     _exit_if_stopped(stop)
     if not found_pages:
         raise typer.Exit(2)

@@ -1,4 +1,4 @@
-"""The command `export`."""
+"""The commands `export` and `people`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,20 +11,23 @@ from homepager.errors import HomepagerError
 
 app = typer.Typer()
 
+Format = Annotated[
+    Literal["jsonl", "csv", "warc", "parquet", "jsonld"] | None,
+    Option(help="[default: by the suffix of --out, else jsonl]"),
+]
+Out = Annotated[
+    Path | None, Option("--out", "-o", metavar="FILE", help="Instead of standard output.")
+]
+
 
 @app.command()
 def export(
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
-    format: Annotated[
-        Literal["jsonl", "csv", "warc", "parquet", "jsonld"] | None,
-        Option(help="[default: by the suffix of --out, else jsonl]"),
-    ] = None,
+    format: Format = None,
     verdict: Annotated[
         Literal["positive", "uncertain", "negative", "all"], Option(help="Which pages.")
     ] = "positive",
-    out: Annotated[
-        Path | None, Option("--out", "-o", metavar="FILE", help="Instead of standard output.")
-    ] = None,
+    out: Out = None,
     follow: Annotated[
         bool, Option("--follow", help="Print the feed of changes, and wait for more.")
     ] = False,
@@ -46,3 +49,18 @@ def export(
             export_feed(workspace, verdict, cursor or 0, follow=follow)
         else:
             export_rows(workspace, verdict, format, out)
+
+
+@app.command()
+def people(
+    directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    format: Format = None,
+    out: Out = None,
+    store: flags.Store = None,
+    warc: flags.Warc = None,
+) -> None:
+    """Print one record for each person, merged from all their homepages."""
+    from homepager.console.export import export_people
+
+    with flags.open_workspace(directory, store=store, warc=warc) as workspace:
+        export_people(workspace, format, out)

@@ -32,6 +32,12 @@ LanguageFiles = Annotated[
     list[str] | None,
     Option("--language", metavar="FILE", help="A further language's words. May be repeated."),
 ]
+Ror = Annotated[
+    str | None,
+    Option(
+        "--ror", metavar="FILE", help="A ROR data dump, to name institutions. It is remembered."
+    ),
+]
 Filter = Annotated[
     str | None,
     Option("--filter", metavar="SPEC", help="The rough filter: learned, thesis, none or PGM:N."),

@@ -1,45 +1,66 @@
 """The command `forget`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from homepager.commands import flags
 from homepager.console.output import counted, log, show
 from homepager.errors import HomepagerError
+
+if TYPE_CHECKING:
+    from homepager.collection.forget import Traces
+    from homepager.workspace import Workspace
 
 app = typer.Typer()
 
 
 @app.command()
 def forget(
-    url: Annotated[str, Argument(metavar="URL", help="Any page of the person's homepage.")],
+    url: Annotated[str, Argument(metavar="URL", help="Any page of the person's, or their id.")],
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would be erased.")] = False,
     store: flags.Store = None,
     warc: flags.Warc = None,
 ) -> None:
     """Erase a person's pages, and keep them out of later crawls. Prints the URLs erased."""
-    from homepager.collection.forget import find_traces, remove_traces
-    from homepager.filtering.urls import key_of
+    from homepager.collection.forget import find_traces, near_matches
+    from homepager.collection.people.reading import page_of_person
+    from homepager.filtering.language.text import one_line
     from homepager.inputs.urls import required_url
-    from homepager.worker.reclassify import classify_stale
 
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
         with workspace.database.reading() as connection:
-            traces = find_traces(connection, required_url(url))
-        # The files come first: if this is interrupted, the same command still finds the pages.
-        for name in traces.segments:
-            workspace.segments.erase(name, lambda each: key_of(each) in traces.keys)
-        with workspace.database.writing() as connection:
-            remove_traces(connection, traces)
-        for erased in sorted(page.url for page in traces.pages):
-            show(erased)
-        classify_stale(workspace)
-        workspace.database.scrub()
-    if traces.pages:
-        log.info(f"Erased {counted(len(traces.pages), 'page')}, which later crawls will leave out.")
+            page = page_of_person(connection, url)
+            traces = find_traces(connection, page.url if page else required_url(url))
+            left = near_matches(connection, traces)
+        if not dry_run:
+            _erase(workspace, traces)
+    for erased in sorted(page.url for page in traces.pages):
+        show(erased)
+    for other in left:
+        who = ", ".join(filter(None, (other.name, other.affiliation)))
+        log.warning(one_line(f"Left, as perhaps somebody else: {other.homepage} ({who})."))
+    pages = counted(len(traces.pages), "page")
+    if not traces.pages:
+        later = "" if dry_run else " Later crawls will leave it out."
+        raise HomepagerError(f"Nothing was erased: no page has this URL.{later}")
+    if dry_run:
+        log.info(f"Would erase {pages}. Nothing has been changed.")
     else:
-        raise HomepagerError(
-            "Nothing was erased: no page has this URL. Later crawls will leave it out."
-        )
+        log.info(f"Erased {pages}. Later crawls will leave this person out.")
+
+
+def _erase(workspace: "Workspace", traces: "Traces") -> None:
+    from homepager.collection.forget import remove_traces
+    from homepager.filtering.urls import key_of
+    from homepager.worker.reclassify import classify_stale
+
+    # The files come first: if this is interrupted, the same command still finds the pages.
+    for name in traces.segments:
+        workspace.segments.erase(name, lambda each: key_of(each) in traces.keys)
+    with workspace.database.writing() as connection:
+        remove_traces(connection, traces)
+    classify_stale(workspace)
+    workspace.database.scrub()

@@ -42,17 +42,21 @@ def ingest(
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
     language: flags.LanguageFiles = None,
+    ror: flags.Ror = None,
     store: flags.Store = None,
     warc: flags.Warc = None,
 ) -> None:
     """Collect homepages from pages that were fetched before."""
     from homepager.inputs.archives import find_archives
+    from homepager.inputs.ror import read_ror
     from homepager.workspace import Workspace
 
     options = flags.options_of(context)
     archives = find_archives(paths, prefix)
     patterns = [each for given in hosts or () for each in given.lower().replace(",", " ").split()]
+    registry = read_ror(options.ror)
     with Workspace(directory, options, create=True) as workspace:
+        workspace.adopt_registry(registry)
         _classify(workspace, directory, archives, patterns)
 
 
@@ -63,6 +67,7 @@ def reclassify(
     model: flags.ModelPath = None,
     profile: flags.ProfileName = None,
     language: flags.LanguageFiles = None,
+    ror: flags.Ror = None,
     filter: flags.Filter = None,
     precision: flags.Precision = None,
     recall: flags.Recall = None,
@@ -71,10 +76,12 @@ def reclassify(
     warc: flags.Warc = None,
 ) -> None:
     """Apply a model, profile or target to the stored pages. People's judgments stand."""
+    from homepager.inputs.ror import read_ror
     from homepager.workspace import Workspace
 
     options = flags.options_of(context)
     with Workspace(directory, options) as workspace:
+        workspace.adopt_registry(read_ror(options.ror))
         _classify(workspace, directory, None, [])
 
 

@@ -1,13 +1,16 @@
 """The commands `review` and `label`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from homepager.commands import flags
 from homepager.console.output import counted, log
+
+if TYPE_CHECKING:
+    from homepager.inputs.sheets import Imported
 
 app = typer.Typer()
 
@@ -40,30 +43,52 @@ def review(
 
 @app.command()
 def label(
-    file: Annotated[Path, Argument(metavar="FILE", help="A table with the columns url and label.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="A table: url, and label or fields.")],
     directory: flags.Directory = flags.DEFAULT_DIRECTORY,
     who: flags.Who = None,
     store: flags.Store = None,
     warc: flags.Warc = None,
 ) -> None:
-    """Import people's judgments from a spreadsheet."""
+    """Import people's judgments and corrections from a spreadsheet."""
     from homepager.audit.certificate import headline, write_certificate
     from homepager.audit.runs import catch_up
+    from homepager.inputs.corrections import find_corrections, store_corrections
+    from homepager.inputs.labels import has_labels
     from homepager.inputs.sheets import import_sheet, read_sheet
+    from homepager.inputs.tables import read_url_table
 
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
-        done = import_sheet(workspace.database, read_sheet(file), flags.judge_name(who))
-        for entry in done.unknown:
-            log.warning(f"Line {entry.line}: {entry.url} is not in the collection.")
-        others = {
-            "Judged so already": done.unchanged,
-            "Neither yes nor no": done.undecided,
-            "Not in the collection": len(done.unknown),
-        }
-        rest = "".join(f" {name}: {count:,}." for name, count in others.items() if count)
-        log.info(f"Stored {counted(done.stored, 'judgment')}.{rest}")
-        if done.undecided and not (done.stored or done.unchanged):
-            log.warning("Answers are read from the column headed `label`.")
+        table, database, judge = read_url_table(file), workspace.database, flags.judge_name(who)
+        sheet = find_corrections(database, table)
+        if has_labels(table) or not sheet.stands_alone:
+            _report(import_sheet(database, read_sheet(table), judge))
+            if sheet.has_bare_pages:
+                from homepager.worker.reclassify import classify_stale
+
+                # A page that the model had rejected gets its person's fields here.
+                classify_stale(workspace)
+                sheet = find_corrections(database, table)
+        elif "verdict" in table.headings:
+            log.info("The column `verdict` is not read: answers go in one headed `label`.")
+        if sheet.has_columns:
+            for warning in sheet.warnings:
+                log.warning(warning)
+            stored = store_corrections(database, sheet, judge)
+            log.info(f"Stored {counted(stored, 'correction')}.")
         if certificate := catch_up(workspace):
             write_certificate(directory, certificate)
             log.info(headline(certificate))
+
+
+def _report(done: "Imported") -> None:
+    for entry in done.unknown:
+        log.warning(f"Line {entry.line}: {entry.url} is not in the collection.")
+    others = {
+        "Judged so already": done.unchanged,
+        "Neither yes nor no": done.undecided,
+        "Not in the collection": len(done.unknown),
+    }
+    rest = "".join(f" {name}: {count:,}." for name, count in others.items() if count)
+    log.info(f"Stored {counted(done.stored, 'judgment')}.{rest}")
+    if done.undecided and not (done.stored or done.unchanged):
+        log.warning("Answers are read from the column headed `label`.")

@@ -3,43 +3,67 @@
 import gzip
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from homepager.collection.exports.formats import WRITERS, event_line
-from homepager.collection.exports.rows import Row, read_feed, read_rows, stored_pages
+from homepager.collection.exports.formats import event_line, write_records
+from homepager.collection.exports.rows import Row, read_feed, read_rows, stored_pages, to_row
+from homepager.collection.people.reading import read_people
+from homepager.collection.search import pages_at
 from homepager.collection.statements import batches
 from homepager.errors import HomepagerError
+from homepager.filtering.urls import key_of
+from homepager.records.people.record import PersonRecord
 from homepager.workspace import Workspace
 
+_FORMATS = ("jsonl", "csv", "jsonld", "parquet", "warc")
 _BINARY = ("warc", "parquet")
 _NOT_WRITTEN = ("html", "ods", "tsv", "xls", "xlsx", "xml")
 _NOT_PACKED = ("7z", "bz2", "xz", "zip", "zst")
 
 
 def export_rows(workspace: Workspace, verdict: str, kind: str | None, out: Path | None) -> None:
+    rows = read_rows(workspace.database, verdict)
+    with opened(kind, out, _FORMATS) as (chosen, stream):
+        if chosen == "warc":
+            # Each page has a row of its own among the negative ones.
+            stream.writelines(_warc_records(workspace, rows, out, with_members=verdict != "all"))
+        else:
+            write_records(chosen, Row, rows, stream)
+
+
+def export_people(workspace: Workspace, kind: str | None, out: Path | None) -> None:
+    people = read_people(workspace.database)
+    with opened(kind, out, _FORMATS) as (chosen, stream):
+        if chosen == "warc":
+            rows = (row for each in people for row in _rows_at(workspace, each.urls))
+            stream.writelines(_warc_records(workspace, rows, out, with_members=True))
+        else:
+            write_records(chosen, PersonRecord, people, stream)
+
+
+@contextmanager
+def opened(
+    kind: str | None, out: Path | None, allowed: Collection[str]
+) -> Iterator[tuple[str, BinaryIO]]:
+    """The format, by the file's name unless it is given, and where to write it."""
     suffixes = [suffix[1:].lower() for suffix in out.suffixes] if out else []
     is_gzipped = suffixes[-1:] == ["gz"]
     named = "".join((suffixes[:-1] if is_gzipped else suffixes)[-1:])
-    if not kind and named in _NOT_WRITTEN:
+    if not kind and named in (*_NOT_WRITTEN, *_FORMATS) and named not in allowed:
         raise HomepagerError(f"There is no .{named} format: use .csv, or give --format.")
     if named in _NOT_PACKED:
         raise HomepagerError(f"An export cannot be packed as .{named}: use .gz.")
-    kind = kind or next((s for s in reversed(suffixes) if s in (*WRITERS, "warc")), "jsonl")
+    kind = kind or next((s for s in reversed(suffixes) if s in allowed), "jsonl")
     if kind in _BINARY and not out and sys.stdout.isatty():
         raise HomepagerError(f"The {kind} format is not text: give --out FILE.")
-    rows = read_rows(workspace.database, verdict)
     with _destination(out) as stream:
-        if kind == "warc":
-            # Each page has a row of its own among the negative ones.
-            records = _warc_records(workspace, rows, with_members=verdict != "all")
-            is_plain = named == "warc" and not is_gzipped
-            stream.writelines(map(gzip.decompress, records) if is_plain else records)
-        else:
-            with gzip.GzipFile("", "wb", 6, stream) if is_gzipped else nullcontext(stream) as sink:
-                WRITERS[kind](rows, cast(BinaryIO, sink))
+        # WARC records are gzipped one by one.
+        packs = is_gzipped and kind != "warc"
+        with gzip.GzipFile("", "wb", 6, stream) if packs else nullcontext(stream) as sink:
+            yield kind, cast(BinaryIO, sink)
 
 
 def export_feed(workspace: Workspace, verdict: str, after: int, *, follow: bool) -> None:
@@ -50,15 +74,21 @@ def export_feed(workspace: Workspace, verdict: str, after: int, *, follow: bool)
 
 
 def _warc_records(
-    workspace: Workspace, rows: Iterable[Row], *, with_members: bool
+    workspace: Workspace, rows: Iterable[Row], out: Path | None, *, with_members: bool
 ) -> Iterator[bytes]:
-    """Each is gzipped, as it is stored."""
+    """Each is gzipped, as it is stored, unless the file's name says otherwise."""
+    is_plain = out and out.suffix.lower() == ".warc"
     for batch in batches(rows, 200):
         urls = [url for row in batch for url in (row.url, *(row.members if with_members else ()))]
         with workspace.database.reading() as connection:
             places = stored_pages(connection, urls)
-        for each in places:
-            yield workspace.segments.record(each)
+        for record in map(workspace.segments.record, places):
+            yield gzip.decompress(record) if is_plain else record
+
+
+def _rows_at(workspace: Workspace, urls: list[str]) -> list[Row]:
+    with workspace.database.reading() as connection:
+        return list(map(to_row, pages_at(connection, map(key_of, urls)).values()))
 
 
 @contextmanager

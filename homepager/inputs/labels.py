@@ -45,7 +45,10 @@ class Label:
 
 def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Label]:
     """With `positive`, any other label is negative. Without it, labels must be known words."""
-    table = read_url_table(path)
+    return labels_in(read_url_table(path), positive)
+
+
+def labels_in(table: UrlTable, positive: Collection[str] | None = None) -> list[Label]:
     column = _label_column(table)
     wanted = {fold(word.strip()) for word in positive or YES}
     labels: list[Label] = []

@@ -4,14 +4,14 @@ import csv
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from homepager.collection.database import Database
 from homepager.collection.exports.rows import find_page
 from homepager.collection.judgments.history import Answer, record_judgments
 from homepager.collection.pages.verdicts import VERDICT_OF
 from homepager.collection.statements import AnyRow
-from homepager.inputs.labels import GIVING_UP, read_labels
+from homepager.inputs.labels import GIVING_UP, labels_in
+from homepager.inputs.tables import UrlTable
 
 # Where the spellings or copies of one page disagree, the earlier of these holds.
 PRECEDENCE: tuple[Answer, ...] = ("yes", "no", "unsure")
@@ -33,9 +33,9 @@ class Imported:
     unknown: list[SheetRow]
 
 
-def read_sheet(path: Path) -> list[SheetRow]:
+def read_sheet(table: UrlTable) -> list[SheetRow]:
     entries = []
-    for label in read_labels(path):
+    for label in labels_in(table):
         answer: Answer | None = "unsure" if label.word in GIVING_UP else None
         if label.positive is not None:
             answer = "yes" if label.positive else "no"

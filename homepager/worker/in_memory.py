@@ -46,7 +46,8 @@ def classify_in_memory(given: Iterable[tuple[str, str | bytes]]) -> list[Row]:
             with database.writing() as connection:
                 add_archive(connection, None, fetches)
                 snapshot, segments = read_snapshot(connection, name), Segments("memory://")
-                process_site(snapshot, _shipped(), segments, (), pages.values()).store(connection)
+                result = process_site(snapshot, _shipped(), segments, (), pages.values())
+                result.store(connection, segments)
         return sorted(read_rows(database, "all"), key=lambda row: order[key_of(row.url)])
 
 

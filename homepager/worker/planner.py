@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import starmap
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from homepager.collection.database import Database
@@ -128,8 +128,7 @@ class CollectionPlanner:
 
 
 def seed_row(seed: Seed) -> dict[str, Any]:
-    url, site = seed.url, site_of(seed.url)
-    return {"url": url, "site": site, "bare": seed.bare, "via": seed.via, "options": seed.options}
+    return asdict(seed) | {"site": site_of(seed.url)}
 
 
 def _previous(known: Known, scripted: Mapping[str, bool]) -> Previous | None:

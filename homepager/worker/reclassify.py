@@ -37,7 +37,7 @@ def classify_stale(
         overtaken = []
         for snapshot, result in pool.run(_process, snapshots(names)):
             with database.writing() as connection:
-                if result.store(connection):
+                if result.store(connection, workspace.segments):
                     on_site(counts_of(connection, snapshot.name))
                 else:
                     overtaken.append(snapshot.name)

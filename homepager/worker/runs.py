@@ -16,6 +16,7 @@ from homepager.console.progress import Progress
 from homepager.console.status import say_closing_summary
 from homepager.crawler.frontier.scope import Seed
 from homepager.filtering.urls import site_of
+from homepager.records.institutions.registry import Organization
 from homepager.settings.options import Options
 from homepager.worker.seeds import add_typed_seeds, no_seeds
 from homepager.worker.worker import StopRequest, Worker, require_same_model
@@ -29,6 +30,7 @@ def crawl_seeds(
     stop: StopRequest,
     *,
     submit_only: bool = False,
+    registry: list[Organization] | None = None,
 ) -> bool:
     """False if every one of `seeds` failed."""
     check_redis(options)
@@ -37,6 +39,7 @@ def crawl_seeds(
     except NoCollectionError:
         raise no_seeds() from None
     with workspace:
+        workspace.adopt_registry(registry or [])
         if submit_only:
             _submit(workspace, seeds)
             return True

@@ -1,17 +1,24 @@
 """Reads the seeds that a user gives, and adds them to the collection."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from homepager.collection.fetches import schedule
 from homepager.collection.fetches.freshness import known_on_site
-from homepager.collection.fetches.seeds import add_seeded_sites, add_seeds, typed_options
+from homepager.collection.fetches.seeds import add_seeded_sites, add_seeds, typed_seeds
+from homepager.collection.pages.sites import make_stale
 from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.errors import HomepagerError
+from homepager.filtering.language.text import one_line
 from homepager.filtering.urls import WEB_SCHEMES, site_of
-from homepager.inputs.tables import read_url_table
+from homepager.inputs.tables import UrlTable, read_url_table
 from homepager.inputs.urls import typed_url, why_no_url
+from homepager.records.institutions.names import domains_above, ror_id
+from homepager.records.institutions.registry import Organization, is_top_page, owned_domain
 from homepager.worker.planner import CollectionPlanner, seed_row
 from homepager.workspace import Workspace
 
@@ -30,14 +37,32 @@ def read_seeds(typed: Sequence[str], file: Path | None, options: Mapping[str, An
             raise HomepagerError(f"{file} has a header, and no seed below it.")
         read = [(row, _seed(row.cell(table.url_column), options)) for row in table.rows]
         table.refuse([(r, _not_a_seed(r.cell(table.url_column))) for r, seed in read if not seed])
-        seeds += [seed for _, seed in read if seed]
+        stated = _institutions(table)
+        seeds += [replace(seed, institution=stated.get(row.line)) for row, seed in read if seed]
     return list({seed.url: seed for seed in seeds}.values())
+
+
+def country_seeds(
+    organizations: Iterable[Organization], country: str, options: Mapping[str, Any]
+) -> dict[str, tuple[Seed, str]]:
+    """By URL: a seed for each place of education in the country, with its name."""
+    found = [o for o in organizations if o.is_in(country.strip())]
+    if not found:
+        raise HomepagerError(f"The registry has nothing in {country!r}: give a code, such as JP.")
+    seeds: dict[str, tuple[Seed, str]] = {}
+    for each in found:
+        starts = _starts(each) if each.status == "active" and "education" in each.types else ()
+        for seed in filter(None, (_seed(text, options) for text in starts)):
+            seeds.setdefault(seed.url, (seed, each.name))
+    if not seeds:
+        raise HomepagerError(f"The registry has no university with a web site in {country!r}.")
+    return dict(sorted(seeds.items()))
 
 
 def add_typed_seeds(workspace: Workspace, seeds: Sequence[Seed]) -> None:
     """Also wants again what an earlier crawl failed to fetch."""
     with workspace.database.writing() as connection:
-        before = typed_options(connection)
+        before = typed_seeds(connection)
         if not seeds and not before:
             raise no_seeds()
         schedule.want_unfinished(connection)
@@ -52,7 +77,15 @@ def add_typed_seeds(workspace: Workspace, seeds: Sequence[Seed]) -> None:
             schedule.want_in_full(connection, [known.address for known in covered])
         rows = list(map(seed_row, seeds))
         for row in rows:
-            row["options"] = {**before.get(row["url"], {}), **row["options"]}
+            if old := before.get(row["url"]):
+                row["options"] = {**old.options, **row["options"]}
+                row["institution"] = row["institution"] or old.institution
+        renamed = Scope(
+            seed
+            for seed in (seeds if visited else ())
+            if seed.institution not in (None, getattr(before.get(seed.url), "institution", None))
+        )
+        make_stale(connection, list(filter(renamed.seeds_of, visited)))
         add_seeds(connection, rows, typed=True)
         # A new site's plan finds its starts by itself, which spares a long list as many rows.
         met = add_seeded_sites(connection)
@@ -67,6 +100,44 @@ def add_typed_seeds(workspace: Workspace, seeds: Sequence[Seed]) -> None:
 
 def no_seeds() -> HomepagerError:
     return HomepagerError("There is nothing to crawl: name a domain or a URL, or --seeds FILE.")
+
+
+def _starts(organization: Organization) -> list[str]:
+    """A domain covers its departments' hosts. A folder on another's site covers only itself."""
+    domains, starts = organization.own_domains, []
+    for url in organization.websites:
+        site = site_of(url)
+        is_covered = not set(domains_above(site)).isdisjoint(domains)
+        # A bare domain says nothing of a port, and an address has no hosts below it.
+        if ":" in site or site[-1].isdigit() or (organization.is_part and not is_top_page(url)):
+            return [url]
+        if not is_covered:
+            starts.append(owned_domain(site) if is_top_page(url) else url)
+    return [*domains, *starts]
+
+
+def _institutions(table: UrlTable) -> dict[int, str]:
+    """By line, from the columns `ror` and `institution`."""
+    ids, names = (
+        next((n for n, each in enumerate(table.headings) if re.fullmatch(pattern, each)), None)
+        for pattern in (
+            r"ror(?:[ _-]?id)?",
+            r"(?:institution|university)(?:[ _]name)?|機関名?|大学名?",
+        )
+    )
+    stated, problems = {}, []
+    for row in table.rows:
+        typed, name = (
+            "" if n in (None, table.url_column) else row.cell(n or 0) for n in (ids, names)
+        )
+        # A spreadsheet takes an id of digits alone for a number, and drops its 0.
+        ror = ror_id(typed.zfill(9) if typed.isdecimal() else typed)
+        if typed and not ror:
+            problems.append((row, f"{typed[:40]!r} is not a ROR id"))
+        elif text := one_line(f"{ror or ''} {name[:200]}"):
+            stated[row.line] = text
+    table.refuse(problems)
+    return stated
 
 
 def _seed(text: str, options: Mapping[str, Any]) -> Seed | None:

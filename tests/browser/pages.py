@@ -33,7 +33,9 @@ APP = """
 fetch(`/api${location.pathname}`).then((reply) => reply.json()).then((page) => {
   document.title = page.title;
   document.querySelector("main").innerHTML = page.html;
-}).catch(() => { document.querySelector("main").innerHTML = "<p>Sorry, something has gone wrong.</p>"; });
+}).catch(() => {
+  document.querySelector("main").innerHTML = "<p>Sorry, something has gone wrong.</p>";
+});
 """
 
 

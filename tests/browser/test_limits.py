@@ -15,9 +15,10 @@ const ask = (n) => fetch(`/news?${n}`).then(() => ask(n + 1));
 ask(0);"""
 ENDLESS = """
 let n = 0;
-const main = document.querySelector("main"), letters = () => (n++).toString(26).replace(/\\d/g, "x");
+const main = document.querySelector("main");
+const letters = () => (n++).toString(26).replace(/\\d/g, "x");
 function more() {
-  for (let k = 0; k < 3; k++) main.insertAdjacentHTML("beforeend", `<a href=/p/${n}>Miriam Ro${letters()}</a>`);
+  for (let k = 0; k < 3; k++) main.innerHTML += `<a href=/p/${n}>Miriam Ro${letters()}</a>`;
 }
 more();
 document.body.insertAdjacentHTML("beforeend", "<button onclick=more()>Load more</button>");"""

@@ -22,7 +22,8 @@ const ways = [
   (url) => fetch("/hop?" + url, {mode: "no-cors"}).catch(() => {}),
   (url) => add("script", {src: "/hop?" + url}),
   (url) => add("iframe", {src: url + "frame"}),
-  (url) => add("iframe", {sandbox: "allow-scripts", srcdoc: `<script>fetch("${url}inner")<\\/script>`}),
+  (url) => add("iframe", {sandbox: "allow-scripts",
+    srcdoc: `<script>fetch("${url}inner")<\\/script>`}),
   (url) => add("img", {src: url + "image"}),
   (url) => add("video", {src: url + "video", autoplay: true}),
   (url) => add("link", {rel: "prefetch", href: url + "prefetch"}),
@@ -49,7 +50,10 @@ try {
   call.setLocalDescription();
 } catch {}
 fetch("/allowed");
-setTimeout(() => { document.title = "Finished"; add("p", {innerText: "The script has tried every way."}); }, 900);
+setTimeout(() => {
+  document.title = "Finished";
+  add("p", {innerText: "The script has tried every way."});
+}, 900);
 """
 
 

@@ -26,7 +26,8 @@ def test_the_fields_of_a_row(ingested):
     assert list(row) == [
         *("url", "aliases", "site", "title", "language", "verdict", "decided_by", "probability"),
         *("rough_score", "fetched_at", "change", "members", "person_id", "name", "name_ja"),
-        *("name_latin", "position", "affiliation", "identifiers", "sources"),
+        *("name_latin", "position", "affiliation", "identifiers", "sources", "needs_script"),
+        *("department", "ror", "rank", "former", "websites"),
     ]
     assert (row["name"], row["language"], row["members"]) == ("Elena Marchwood", "en", MEMBERS)
     assert 0.5 < row["probability"] <= 1

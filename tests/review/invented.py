@@ -15,7 +15,6 @@ from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.records import to_record
 from homepager.filtering.fetch import Stored
 from homepager.filtering.urls import key_of, site_of
-from homepager.pipeline import names_agree
 from homepager.settings.options import Options
 from homepager.workspace import Workspace
 
@@ -91,9 +90,7 @@ def put(workspace, pages):
         classified = Classified(workspace.model().fingerprint, rows, 0, frozenset())
         with workspace.database.writing() as connection:
             add_archive(connection, None, fetches)
-            assert store_site(
-                connection, read_snapshot(connection, name), [], classified, names_agree
-            )
+            assert store_site(connection, read_snapshot(connection, name), [], classified)
 
 
 def _digest(text):

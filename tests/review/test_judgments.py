@@ -13,6 +13,7 @@ from homepager.collection.judgments.history import (
 )
 from homepager.collection.schema import judgments, pages
 from homepager.inputs.sheets import import_sheet, read_sheet
+from homepager.inputs.tables import read_url_table
 from tests.cli import exported, refuse, succeed
 from tests.review.invented import Invented, collect, people
 
@@ -90,9 +91,11 @@ def test_a_sheet_can_be_imported_again_and_a_blank_erases_nothing(tmp_path):
     sheet = tmp_path / "sheet.csv"
     with collect(tmp_path, people(3)) as workspace:
         sheet.write_text("url,label\na.test/p0,yes\na.test/p1,no\na.test/p2,no\n")
-        assert import_sheet(workspace.database, read_sheet(sheet), "first").stored == 3
+        assert (
+            import_sheet(workspace.database, read_sheet(read_url_table(sheet)), "first").stored == 3
+        )
         sheet.write_text("url,label\na.test/p0,yes\na.test/p1,\na.test/p2,unsure\n")
-        again = import_sheet(workspace.database, read_sheet(sheet), "first")
+        again = import_sheet(workspace.database, read_sheet(read_url_table(sheet)), "first")
         assert (again.stored, again.unchanged, again.undecided) == (0, 1, 2)
         assert {row.decided_by for row in read_rows(workspace.database, "all")} == {"person"}
 

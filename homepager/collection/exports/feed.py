@@ -9,6 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from homepager.collection.exports.rows import Row, to_row
+from homepager.collection.people.records import renew_records
 from homepager.collection.schema import events, pages
 from homepager.collection.statements import (
     ON_SITE,
@@ -33,6 +34,13 @@ class Changes:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._before: dict[str, AnyRow | None] = {}
+        self._people: set[str] = set()
+        self._merged: dict[str, str] = {}
+
+    def note_people(self, ids: Iterable[str], merged: Mapping[str, str]) -> None:
+        """Their records may change, though no row does. `merged` has each lost id's heir."""
+        self._people.update(ids, merged, merged.values())
+        self._merged |= merged
 
     def note(self, keys: Iterable[str]) -> None:
         """Call it before the pages are written."""
@@ -62,20 +70,37 @@ class Changes:
                 key_of(moved[key]) if key in moved else by_hash.get(was.copy_hash, "")
             )
             if key in stays and was.url != after[key].url:
-                found.append(_event("moved", after[key], previous_url=was.url))
+                found.append(self._event("moved", after[key], was))
             elif key in stays:
                 if names := _differences(was, after[key]):
-                    found.append(_event("changed", after[key], names=names))
+                    found.append(self._event("changed", after[key], was, names))
             elif heir and heir.verdict == was.verdict:
-                found.append(_event("moved", arrivals.pop(heir.key), previous_url=was.url))
+                found.append(self._event("moved", arrivals.pop(heir.key), was))
             else:
-                found.append(_event("gone", was))
-        found += [_event("new", page) for page in arrivals.values()]
+                found.append(self._event("gone", was))
+        found += [self._event("new", page) for page in arrivals.values()]
         upsert(self._connection, events, found)
         own = (each for each in found if is_about_the_page(each["fields"]))
         update_each(
             self._connection, pages, {each["key"]: {"change": each["kind"]} for each in own}
         )
+        concerned = {each["key"] for each in found} | {k for k in before if k not in stays}
+        rows = (row for key in concerned for row in (before.get(key), after.get(key)) if row)
+        renew_records(self._connection, self._people | {r.person_id for r in rows if r.person_id})
+
+    def _event(
+        self, kind: str, page: AnyRow, was: AnyRow | None = None, names: list[str] | None = None
+    ) -> dict[str, Any]:
+        return {
+            "kind": kind,
+            "verdict": page.verdict,
+            "key": page.key,
+            "url": page.url,
+            "previous_url": was.url if was and kind == "moved" else None,
+            "fields": names,
+            "at": time.time(),
+            "merged_id": was.person_id if was and was.person_id in self._merged else None,
+        }
 
     def _listed(self, keys: Iterable[str]) -> dict[str, AnyRow]:
         return {p.key: p for p in select_among(self._connection, _ON_A_LIST, pages.c.key, keys)}
@@ -95,13 +120,6 @@ def _differences(was: AnyRow, now: AnyRow) -> list[str]:
         for name in _COMPARED
         if getattr(old, name) != getattr(new, name) or (name == "fetched_at" and is_new_version)
     ]
-
-
-def _event(
-    kind: str, page: AnyRow, previous_url: str | None = None, names: list[str] | None = None
-) -> dict[str, Any]:
-    own = {"kind": kind, "previous_url": previous_url, "fields": names, "at": time.time()}
-    return own | {"verdict": page.verdict, "key": page.key, "url": page.url}
 
 
 def last_cursor(connection: Connection) -> int:

@@ -3,80 +3,88 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import asdict, fields
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any, BinaryIO, get_type_hints
 
 import msgspec
 
 from homepager.collection.exports.rows import Event, Row
 from homepager.collection.statements import batches
 from homepager.errors import MissingExtraError
+from homepager.records.people.record import PersonRecord
+from homepager.records.person.record import PROFILE_URLS
 
-_FIELDS = [field.name for field in fields(Row)]
+_LISTS_OF_TEXT = ("other_names", "flags")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 # JSON allows these raw, but some readers end a line at them, and a terminal may obey them.
 _UNSAFE_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
-_PROFILE_URLS = {
-    "orcid": "https://orcid.org/{}",
-    "google_scholar": "https://scholar.google.com/citations?user={}",
-    "dblp": "https://dblp.org/pid/{}",
-    "researchmap": "https://researchmap.jp/{}",
-    "kaken": "https://nrid.nii.ac.jp/nrid/10000{}",
-}
+
+Record = Row | PersonRecord
 
 
-def write_jsonl(rows: Iterable[Row], stream: BinaryIO) -> None:
-    for row in rows:
-        stream.write(_json(row) + b"\n")
+def write_records(
+    kind: str, shape: type[Record], records: Iterable[Record], stream: BinaryIO
+) -> None:
+    if kind == "jsonld":
+        _write_jsonld(records, stream)
+    else:
+        columns = get_type_hints(shape)
+        write_table(kind, columns, ({n: getattr(r, n) for n in columns} for r in records), stream)
+
+
+def write_table(
+    kind: str, columns: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], stream: BinaryIO
+) -> None:
+    """`columns` gives each one's type, as an annotation would."""
+    if kind == "parquet":
+        _write_parquet(columns, rows, stream)
+    elif kind == "csv":
+        _write_csv(list(columns), rows, stream)
+    else:
+        stream.writelines(_json(row) + b"\n" for row in rows)
 
 
 def event_line(event: Event) -> bytes:
     """The event's own fields, over those of the page as it is now."""
-    own = asdict(event)
+    own = {name: value for name, value in asdict(event).items() if value or name != "merged_id"}
     return _json((own.pop("row") or {}) | own) + b"\n"
 
 
-def write_csv(rows: Iterable[Row], stream: BinaryIO) -> None:
+def _write_csv(names: list[str], rows: Iterable[Mapping[str, Any]], stream: BinaryIO) -> None:
     text = io.TextIOWrapper(stream, encoding="utf-8", newline="", write_through=True)
     try:
         writer = csv.writer(text)
-        writer.writerow(_FIELDS)
-        writer.writerows([_cell(getattr(row, name)) for name in _FIELDS] for row in rows)
+        writer.writerow(map(_cell, names))
+        writer.writerows([_cell(row[name], name) for name in names] for row in rows)
     finally:
         text.detach()
 
 
-def write_jsonld(rows: Iterable[Row], stream: BinaryIO) -> None:
+def _write_jsonld(records: Iterable[Record], stream: BinaryIO) -> None:
     stream.write(b'{"@context":"https://schema.org","@graph":[')
-    for number, row in enumerate(rows):
+    for number, each in enumerate(records):
+        node = _page(each) if isinstance(each, Row) else _person(each)
         # Escaped, so that the output can stand inside a <script> element.
-        stream.write((b",\n" if number else b"\n") + _json(_node(row)).replace(b"<", b"\\u003c"))
+        stream.write((b",\n" if number else b"\n") + _json(node).replace(b"<", b"\\u003c"))
     stream.write(b"\n]}\n")
 
 
-def write_parquet(rows: Iterable[Row], stream: BinaryIO) -> None:
+def _write_parquet(
+    columns: Mapping[str, Any], rows: Iterable[Mapping[str, Any]], stream: BinaryIO
+) -> None:
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ModuleNotFoundError:
         raise MissingExtraError("Parquet", "parquet") from None
-    texts, pairs = pa.list_(pa.string()), pa.map_(pa.string(), pa.string())
-    kinds = {"aliases": texts, "members": texts, "identifiers": pairs, "sources": pairs}
-    kinds |= {"probability": pa.float64(), "rough_score": pa.float64(), "needs_script": pa.bool_()}
-    schema = pa.schema([(name, kinds.get(name, pa.string())) for name in _FIELDS])
+    kinds = {list[str]: pa.list_(pa.string()), dict[str, str]: pa.map_(pa.string(), pa.string())}
+    for plain, stored in ((float, pa.float64()), (bool, pa.bool_())):
+        kinds |= {plain: stored, plain | None: stored}  # type: ignore[dict-item]
+    schema = pa.schema([(name, kinds.get(kind, pa.string())) for name, kind in columns.items()])
     with pq.ParquetWriter(stream, schema) as writer:
         for batch in batches(rows, 10_000):
-            columns = {name: [getattr(row, name) for row in batch] for name in _FIELDS}
-            writer.write_table(pa.table(columns, schema))
-
-
-WRITERS: dict[str, Callable[[Iterable[Row], BinaryIO], None]] = {
-    "jsonl": write_jsonl,
-    "csv": write_csv,
-    "jsonld": write_jsonld,
-    "parquet": write_parquet,
-}
+            writer.write_table(pa.Table.from_pylist(batch, schema))
 
 
 def _json(value: object) -> bytes:
@@ -84,9 +92,9 @@ def _json(value: object) -> bytes:
     return _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), encoded)
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, column: str = "") -> object:
     if isinstance(value, list):
-        value = " ".join(value)
+        value = (" | " if column in _LISTS_OF_TEXT else " ").join(value)
     elif isinstance(value, dict):
         value = _json(value).decode() if value else ""
     elif isinstance(value, bool):
@@ -98,7 +106,7 @@ def _cell(value: object) -> object:
     return f"'{value}" if _FORMULA.match(value) else value
 
 
-def _node(row: Row) -> dict[str, Any]:
+def _page(row: Row) -> dict[str, Any]:
     page = {
         "@type": "WebPage" if row.verdict == "negative" else "ProfilePage",
         "@id": row.url,
@@ -112,16 +120,22 @@ def _node(row: Row) -> dict[str, Any]:
     return _filled(page)
 
 
-def _person(row: Row) -> dict[str, Any]:
+def _person(each: Record) -> dict[str, Any]:
+    if isinstance(each, Row):
+        url, others, names = each.url, [], [n for n in (each.name_ja, each.name_latin) if n]
+    else:
+        url, others, names = each.homepage, each.urls[1:], each.other_names
+    profiles = [PROFILE_URLS[name].format(value) for name, value in each.identifiers.items()]
     person = {
         "@type": "Person",
-        "@id": row.person_id and f"_:person-{row.person_id}",
-        "name": row.name,
-        "alternateName": [n for n in (row.name_ja, row.name_latin) if n and n != row.name],
-        "jobTitle": row.position,
-        "affiliation": row.affiliation and {"@type": "Organization", "name": row.affiliation},
-        "url": row.url,
-        "sameAs": [_PROFILE_URLS[name].format(value) for name, value in row.identifiers.items()],
+        "@id": each.person_id and f"_:person-{each.person_id}",
+        "name": each.name,
+        "alternateName": [name for name in names if name != each.name],
+        "jobTitle": each.position,
+        "affiliation": (each.affiliation or each.ror)
+        and _filled({"@type": "Organization", "@id": each.ror, "name": each.affiliation}),
+        "url": url,
+        "sameAs": [*others, *profiles],
     }
     return _filled(person)
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
@@ -20,7 +20,17 @@ from homepager.settings import limits
 
 _AT_ONCE = 1_000
 _POLL_SECONDS = 0.25
-_PERSON_TEXTS = ("name", "name_ja", "name_latin", "position", "affiliation")
+_PERSON_FIELDS = (
+    "name",
+    "name_ja",
+    "name_latin",
+    "position",
+    "affiliation",
+    "department",
+    "ror",
+    "rank",
+    "former",
+)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -48,6 +58,11 @@ class Row:
     identifiers: dict[str, str]
     sources: dict[str, str]
     needs_script: bool | None = False
+    department: str | None = None
+    ror: str | None = None
+    rank: str | None = None
+    former: bool | None = None
+    websites: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -62,6 +77,8 @@ class Event:
     row: Row | None
     # Of `changed`: the names of the row's fields that did.
     fields: list[str] | None = None
+    # The row's former `person_id`, if that has been merged into its present one.
+    merged_id: str | None = None
 
 
 def read_rows(database: Database, verdict: str) -> Iterator[Row]:
@@ -114,6 +131,7 @@ def _read_events(database: Database, verdict: str, after: int) -> list[Event]:
             at=timestamp(each.at),
             row=rows.get(each.key),
             fields=each.fields,
+            merged_id=each.merged_id,
         )
         for each in found
     ]
@@ -174,7 +192,8 @@ def timestamp(seconds: float) -> str:
 
 
 def to_row(page: AnyRow) -> Row:
-    person: dict[str, Any] = (page.person if page.verdict != "negative" else None) or {}
+    is_described = page.person and page.verdict != "negative"
+    person: dict[str, Any] = (page.person_fields if is_described else None) or {}
     return Row(
         url=page.url,
         aliases=page.aliases or [],
@@ -191,6 +210,7 @@ def to_row(page: AnyRow) -> Row:
         person_id=page.person_id if person else None,
         identifiers=person.get("identifiers", {}),
         sources=person.get("sources", {}),
+        websites=person.get("websites", []),
         needs_script=page.needs_script,
-        **{name: person.get(name) for name in _PERSON_TEXTS},
+        **{name: person.get(name) for name in _PERSON_FIELDS},
     )

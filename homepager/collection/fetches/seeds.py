@@ -9,6 +9,7 @@ from homepager.collection.properties import raise_edition
 from homepager.collection.schema import seeds, sites
 from homepager.collection.statements import ON_SITE, AnyRow, rows_of_site, upsert
 
+_REPLACED = "bare", "via", "options", "institution"
 _IS_TYPED = seeds.c.via.is_(None)
 _HAS_SITE = select(sites.c.name).where(sites.c.name == seeds.c.site).exists()
 _OF_SITE = select(*seeds.c["url", "bare", "via", "options"]).where(seeds.c.site == ON_SITE)
@@ -17,7 +18,7 @@ _TYPED, _FOLLOWED = _OF_SITE.where(_IS_TYPED), _OF_SITE.where(~_IS_TYPED)
 
 def add_seeds(connection: Connection, rows: list[dict[str, Any]], *, typed: bool) -> None:
     """A typed seed replaces what was remembered about it; one from --follow-out does not."""
-    upsert(connection, seeds, rows, replacing=("bare", "via", "options") if typed else ())
+    upsert(connection, seeds, rows, replacing=_REPLACED if typed else ())
     if typed:
         raise_edition(connection, "seeds_edition")
 
@@ -30,10 +31,10 @@ def add_seeded_sites(connection: Connection) -> set[str]:
     return met
 
 
-def typed_options(connection: Connection) -> dict[str, Any]:
-    """By the seed's URL."""
-    query = select(seeds.c.url, seeds.c.options).where(_IS_TYPED)
-    return dict(connection.execute(query).all())
+def typed_seeds(connection: Connection) -> dict[str, AnyRow]:
+    """By URL."""
+    query = select(*seeds.c["url", "options", "institution"]).where(_IS_TYPED)
+    return {row.url: row for row in connection.execute(query)}
 
 
 def typed_sites(connection: Connection) -> set[str]:

@@ -15,12 +15,12 @@ from homepager.collection.fetches.freshness import Known, known_on_site, write_k
 from homepager.collection.pages.copies import file_rejected_copies
 from homepager.collection.pages.moves import carry_judgments, complete_moves
 from homepager.collection.pages.page_rows import Classified, PageRow
-from homepager.collection.pages.person_ids import NamesAgree, link_people
 from homepager.collection.pages.verdicts import (
     VERDICT_OF,
     latest_judgments_on,
     update_verdicts,
 )
+from homepager.collection.people.linking import link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
 from homepager.collection.statements import (
@@ -156,7 +156,6 @@ def store_site(
     snapshot: Snapshot,
     revised: list[Known],
     classified: Classified | None,
-    agree: NamesAgree,
 ) -> bool:
     """False, with nothing stored, if the site has been written since `snapshot` was read."""
     name = snapshot.name
@@ -175,8 +174,8 @@ def store_site(
     if arrived := complete_moves(connection, name, [k.address for k in known if k.moves_to], feed):
         update_verdicts(connection, feed, keys=[*arrived, *map(key_of, arrived.values())])
         raise_edition(connection)
-    if classified:
-        link_people(connection, name, agree, feed)
+    if classified or arrived:
+        link_people(connection, feed, site=name if classified else "", moved=moved | arrived)
     feed.publish(moved | arrived)
     missed = {k.key for k in known if k.misses and k.segment}
     listed = rows_of_site(connection, _LISTED, name) if missed else ()

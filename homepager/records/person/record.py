@@ -66,3 +66,7 @@ class Person(msgspec.Struct, frozen=True):
     websites: tuple[str, ...] = ()
     # From the registry or a seed file. No page gives it.
     ror: str | None = None
+    # Keys of the pages on other sites that it links to, in case one links back.
+    links: tuple[str, ...] = ()
+    # Identifiers, as `service value`, that a page of another name carries too.
+    disputed: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""People in the collection: their ids, records and corrections."""

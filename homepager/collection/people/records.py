@@ -1,0 +1,41 @@
+"""Keeps each person's record in step with their pages."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from homepager.collection.schema import pages, persons
+from homepager.collection.statements import AnyRow, batches, select_among, update_each
+from homepager.records.people.merging import Described, merge
+from homepager.records.person.record import Person
+
+_LISTED = select(*pages.c["person_id", "url", "verdict", "members", "person_fields"]).where(
+    pages.c.listed, pages.c.verdict != "negative", pages.c.person.is_not(None)
+)
+_MERGED = select(persons.c.person_id, persons.c.merged_into)
+
+
+def renew_records(connection: Connection, ids: Iterable[str]) -> None:
+    for batch in batches(ids):
+        listed: dict[str, list[AnyRow]] = defaultdict(list)
+        for page in select_among(connection, _LISTED, pages.c.person_id, batch):
+            listed[page.person_id].append(page)
+        merged: dict[str, list[str]] = defaultdict(list)
+        for row in select_among(connection, _MERGED, persons.c.merged_into, batch):
+            merged[row.merged_into].append(row.person_id)
+        update_each(connection, persons, {i: _record(i, listed[i], merged[i]) for i in batch})
+
+
+def _record(person_id: str, listed: list[AnyRow], merged: list[str]) -> dict[str, Any]:
+    """A page that waits for review adds nothing to an accepted person."""
+    if not (chosen := [page for page in listed if page.verdict == "positive"] or listed):
+        return {"verdict": None, "record": None}
+    described = [
+        Described(page.url, len(page.members or ()), msgspec.convert(page.person_fields, Person))
+        for page in chosen
+    ]
+    record = merge(person_id, described, sorted(merged))
+    return {"verdict": chosen[0].verdict, "record": msgspec.to_builtins(record)}

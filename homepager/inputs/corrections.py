@@ -1,0 +1,174 @@
+"""Corrected fields, merges and splits, as people type them in a spreadsheet or a form."""
+
+import re
+from dataclasses import dataclass, field
+
+import msgspec
+from sqlalchemy import Connection
+
+from homepager.collection.database import Database
+from homepager.collection.exports.rows import page_with_key, timestamp
+from homepager.collection.people.editing import correct_fields, merge_people, split_page
+from homepager.collection.people.reading import homepage_at, page_of_person, records_of
+from homepager.collection.statements import AnyRow
+from homepager.errors import HomepagerError
+from homepager.filtering.language.text import fold, one_line
+from homepager.inputs.rows import TableRow
+from homepager.inputs.tables import UrlTable
+from homepager.inputs.urls import typed_url
+from homepager.records.institutions.names import ror_id
+from homepager.records.people.corrections import FIELDS, value_of
+from homepager.records.people.record import PersonRecord
+from homepager.records.person.identifiers import identifier_in
+from homepager.records.person.record import PROFILE_URLS, RANKS, Person
+
+# In a spreadsheet a blank cell changes nothing, and this empties the field.
+EMPTY = "-"
+
+_COLUMNS = (*FIELDS, "same_as", "split")
+_YES, _NO = ("yes", "y", "true", "1", "はい", "○"), ("no", "n", "false", "0", "いいえ", "×")
+_LONGEST = 200
+_MOST_WARNINGS = 5
+
+
+@dataclass
+class Correction:
+    key: str
+    # Equal for the lines that are about one person.
+    owner: str
+    values: dict[str, str | None]
+    # The key of a page of the same person.
+    same_as: str | None
+    is_split: bool
+
+
+@dataclass
+class CorrectionSheet:
+    has_columns: bool
+    # Whether the file makes sense without a column of answers.
+    stands_alone: bool = False
+    # Whether it corrects pages that have no person's fields yet.
+    has_bare_pages: bool = False
+    corrections: list[Correction] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def checked(name: str, typed: str) -> str | None:
+    """A field's value as it is stored. Raises HomepagerError for one that it cannot have."""
+    text = one_line(typed)
+    if text in ("", EMPTY):
+        return "false" if name == "former" else None
+    value: str | None = text if len(text) <= _LONGEST else None
+    expected = f"at most {_LONGEST} characters"
+    if name in ("former", "split"):
+        value = "true" if fold(text) in _YES else "false" if fold(text) in _NO else None
+        expected = "yes or no"
+    elif name == "rank":
+        value, expected = fold(text) if fold(text) in RANKS else None, f"one of {', '.join(RANKS)}"
+    elif name == "ror":
+        value, expected = ror_id(text), "a ROR id"
+    elif name in PROFILE_URLS:
+        url = typed_url(
+            text if re.match(r"\S+\.[a-z]+/", text) else PROFILE_URLS[name].format(text)
+        )
+        found = identifier_in(url) if url else None
+        value, expected = found[1] if found and found[0] == name else None, f"a valid {name} id"
+    if value is None:
+        raise HomepagerError(f"{name} must be {expected}, not {text[:40]!r}")
+    return value
+
+
+def find_corrections(database: Database, table: UrlTable) -> CorrectionSheet:
+    """What differs from the collection. Any line that cannot be used refuses the file."""
+    headings = [re.sub(r"[ -]", "_", each) for each in table.headings]
+    columns = {name: headings.index(name) for name in _COLUMNS if name in headings}
+    if twice := [name for name in columns if headings.count(name) > 1]:
+        raise HomepagerError(f"{table.path} has two columns headed {twice[0]}.")
+    sheet, problems = CorrectionSheet(bool(columns)), list[tuple[TableRow, str]]()
+    said: dict[tuple[str, str], tuple[int, str | None]] = {}
+    with database.reading() as connection:
+        for row in table.rows if columns else ():
+            # An export puts ' before what a spreadsheet would take for a formula.
+            cells = {n: re.sub(r"^'(?=[=+\-@])", "", row.cell(c)) for n, c in columns.items()}
+            others = dict(zip(headings, row.cells, strict=False))
+            try:
+                found = _correction(connection, sheet, table, row, cells, others)
+            except HomepagerError as error:
+                problems.append((row, str(error)))
+                continue
+            if found:
+                sheet.corrections.append(found)
+                for name, value in found.values.items():
+                    line, first = said.setdefault((found.owner, name), (row.line, value))
+                    if first != value:
+                        problems.append((row, f"line {line} gives this person another {name}"))
+    table.refuse(problems)
+    sheet.stands_alone = bool(columns) and (bool(sheet.corrections) or "verdict" not in headings)
+    if (more := len(sheet.warnings) - _MOST_WARNINGS) > 0:
+        sheet.warnings[_MOST_WARNINGS:] = [f"{more:,} more lines were left out likewise."]
+    return sheet
+
+
+def store_corrections(database: Database, sheet: CorrectionSheet, who: str) -> int:
+    """Splits come first, so that the rest apply to the person who is left with the page."""
+    count = 0
+    with database.writing() as connection:
+        for each in sheet.corrections:
+            if each.is_split and (page := page_with_key(connection, each.key)):
+                count += split_page(connection, page, who)
+        for each in sheet.corrections:
+            page, other = (page_with_key(connection, key) for key in (each.key, each.same_as))
+            if page and each.values:
+                correct_fields(connection, page, each.values, who)
+                count, page = count + len(each.values), page_with_key(connection, each.key)
+            if page and other and other.person_id != page.person_id:
+                merge_people(connection, page, other.person_id, who)
+                count += 1
+    return count
+
+
+def page_named(connection: Connection, text: str) -> AnyRow | None:
+    """A homepage by its URL, or by its person's id."""
+    url = typed_url(text)
+    return page_of_person(connection, text) or (homepage_at(connection, url) if url else None)
+
+
+def _correction(
+    connection: Connection,
+    sheet: CorrectionSheet,
+    table: UrlTable,
+    row: TableRow,
+    cells: dict[str, str],
+    others: dict[str, str],
+) -> Correction | None:
+    if not any(cells.values()):
+        return None
+    typed = row.cell(table.url_column)
+    if not (page := page_named(connection, typed)):
+        sheet.has_bare_pages = True
+        sheet.warnings.append(f"Line {row.line}: {typed} is no homepage here, so it has no fields.")
+        return None
+    person = msgspec.convert(page.person_fields, Person)
+    same_as, split = cells.pop("same_as", ""), cells.pop("split", "")
+    # An export's cell that has not been edited holds what we had, or have, read.
+    unedited: list[Person | PersonRecord] = [person]
+    if "sources" in others:
+        unedited.append(msgspec.convert(page.person, Person))
+    if "homepage" in others:
+        unedited += records_of(connection, [page.person_id])
+    had = {name: {value_of(each, name) for each in unedited} for name in cells}
+    given = {n: checked(n, cell) for n, cell in cells.items() if cell and cell not in had[n]}
+    values = {
+        n: v for n, v in given.items() if v != value_of(person, n) and v not in had[n] - {None}
+    }
+    version = others.get("fetched_at", "")
+    if values and version.endswith("Z") and version != timestamp(page.fetched_at):
+        sheet.warnings.append(f"Line {row.line} is left out: its page is newer than this export.")
+        values = {}
+    if not (other := page_named(connection, same_as) if same_as else None) and same_as:
+        raise HomepagerError(f"same_as names no homepage or person here: {same_as[:80]!r}")
+    is_split = checked("split", split) == "true" if split else False
+    if not (values or other or is_split):
+        return None
+    owner = page.key if is_split else page.person_id
+    return Correction(page.key, owner, values, other.key if other else None, is_split)

@@ -1,0 +1,1 @@
+"""Institutions: their names and domains, and the registry that knows them."""
