@@ -35,6 +35,7 @@ class Markup:
     sections: tuple[tuple[str, tuple[str, ...]], ...] = ()
     # The page is an article, so the person is probably its author.
     is_byline: bool = False
+    department: str = ""
 
     @property
     def is_profile(self) -> bool:
@@ -67,6 +68,8 @@ def _markup(source: str, item: Item) -> Markup:
     def first(*keys: str) -> str:
         return next(iter(texts(*keys)), "")
 
+    employers = (each for key in ("affiliation", "worksFor") for each in _listed(item.get(key)))
+    departments = (_text(each.get("department")) for each in employers if isinstance(each, dict))
     return Markup(
         source,
         first("name") or f"{first('givenName')} {first('familyName')}".strip(),
@@ -74,6 +77,7 @@ def _markup(source: str, item: Item) -> Markup:
         first("affiliation", "worksFor"),
         texts("sameAs"),
         tuple((heading, lines) for heading, keys in _SECTIONS.items() if (lines := texts(*keys))),
+        department=first("department") or next(filter(None, departments), ""),
     )
 
 

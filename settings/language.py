@@ -15,6 +15,10 @@ from homepager.settings.options import read_toml
 CODE = re.compile("[a-z]{2,3}")
 Keyword = Annotated[str, Meta(pattern=r"[^\s*]")]
 
+_RANK_LISTS = (
+    "faculty", "research staff", "research student", "other student", "support", "before", "after",
+    "not ranks",
+)  # fmt: skip
 # The lists that each table of a file may have. Where a list has a bit, this is their order.
 TABLES: dict[str, tuple[str, ...]] = {
     "keywords": (
@@ -27,10 +31,7 @@ TABLES: dict[str, tuple[str, ...]] = {
         "group", "roster", "news", "event", "course", "software", "trade", "moved", "support staff",
         "profile service", "home",
     ),
-    "ranks": (
-        "faculty", "research staff", "research student", "other student", "support", "before",
-        "after", "not ranks",
-    ),
+    "ranks": _RANK_LISTS,
     "headings": (
         "faculty", "research staff", "research student", "other student", "support", "former",
     ),
@@ -45,12 +46,29 @@ TABLES: dict[str, tuple[str, ...]] = {
         "language", "around a language", "more", "units", "no list",
     ),
     "paths": ("people", "news", "works", "teaching", "language"),
-    "institutions": ("opening", "closing", "before", "joining", "whole", "not proper"),
+    "institutions": (
+        "opening", "closing", "before", "joining", "whole", "not proper", "subjects", "within",
+    ),
     "names": (
         "honorifics", "letters", "before", "after", "between", "labels", "introductions", "verbs",
         "particles", "endings", "doubtful endings", "doubtful", "ordinary", "given", "family",
         "not given", "syllables",
     ),
+    # Only the records read the rest, so a change to them moves no verdict.
+    "positions": _RANK_LISTS,
+    "levels": (
+        "professor", "emeritus", "associate professor", "assistant professor", "lecturer",
+        "researcher", "postdoc", "doctoral student", "student", "staff",
+    ),
+    "appointments": (
+        "position labels", "affiliation labels", "department labels", "present", "asides", "past",
+        "past headings", "not posts", "now", "claims", "leading", "following", "vague",
+    ),
+    "departments": (
+        "opening", "closing", "wider opening", "wider closing", "joining", "ending",
+        "not departments", "centres", "not after",
+    ),
+    "former": ("headings", "not headings", "before", "roles", "leaving", "paths"),
 }  # fmt: skip
 
 _BUILT_IN = Path(__file__).parent / "languages"

@@ -25,7 +25,11 @@ class Rank:
 
 
 def ranks_in(text: str, lexicon: Lexicon) -> list[Rank]:
-    spans = lexicon.table("ranks").spans(text)
+    return ranks_among(lexicon.table("ranks").spans(text), text)
+
+
+def ranks_among(spans: list[Span], text: str) -> list[Rank]:
+    """The spans have a bit for each list of the `ranks` table."""
     ranks: list[Rank] = []
     start = None
     for span, following in zip(spans, [*spans[1:], None], strict=False):

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from homepager.records.person import Person, describe
+from homepager.records.person.description import describe
 from homepager.records.person.identifiers import has_orcid_checksum, identifier_in
+from homepager.records.person.record import PROFILE_URLS, Person
 from tests.documents.invented import html, site_of_pages, url
 
 # ORCID's own example record, of a fictitious professor.
@@ -32,8 +33,11 @@ def test_an_english_page():
         name_latin="Mira Okonkwo",
         position="Associate Professor",
         affiliation="Northmere University",
+        rank="associate professor",
+        former=False,
         identifiers={"orcid": ORCID},
         sources={
+            "rank": "text",
             "name": "heading",
             "name_latin": "heading",
             "position": "text",
@@ -146,7 +150,9 @@ def test_the_sites_title_is_no_ones_name():
 
 
 def test_a_page_that_names_no_one_has_no_name():
-    assert person_of(html("Home", "<h1>Selected Papers</h1><p>Tidal Flats</p>")) == Person()
+    assert person_of(html("Home", "<h1>Selected Papers</h1><p>Tidal Flats</p>")) == Person(
+        former=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -255,7 +261,81 @@ JSON = st.recursive(
 def test_no_page_yields_contact_details_or_a_field_without_a_source(title, lines, job, employer):
     head = json_ld({"@type": "Person", "name": title, "jobTitle": job, "worksFor": employer})
     person = person_of(html(title, "".join(f"<h2>{line}</h2>" for line in lines), head=head))
-    fields = ("name", "name_ja", "name_latin", "position", "affiliation")
+    fields = ("name", "name_ja", "name_latin", "position", "affiliation", "department", "rank")
     filled = {field: value for field in fields if (value := getattr(person, field))}
     assert filled.keys() == person.sources.keys()
     assert not any(contact in value for value in filled.values() for contact in CONTACTS)
+
+
+@pytest.mark.parametrize(
+    ("link", "found"),
+    [
+        ("https://researchmap.jp/index.php?action=pages_view_main", None),
+        (
+            "https://www.scopus.com/authid/detail.uri?authorId=10000000001",
+            ("scopus", "10000000001"),
+        ),
+        ("http://lattes.cnpq.br/1000000000000001", ("lattes", "1000000000000001")),
+        ("https://cv.archives-ouvertes.fr/wen-qiao", ("idhal", "wen-qiao")),
+        ("https://hal.science/search/index/q/*/authIdHal_s/wen-qiao", ("idhal", "wen-qiao")),
+        ("https://hal.science/hal-00000001", None),
+        ("https://www.researcherid.com/rid/A-0000-2010", ("wos", "A-0000-2010")),
+    ],
+)
+def test_more_services(link, found):
+    assert identifier_in(link) == found
+    identifiers = person_of(html("Wen Qiao", links={link: "Profile"})).identifiers
+    assert identifiers == dict([found] if found else [])
+
+
+@pytest.mark.parametrize(
+    ("service", "value"),
+    [("scopus", "10000000001"), ("lattes", "1" * 16), ("idhal", "wen-qiao"), ("wos", "1234567")],
+)
+def test_a_profiles_url_gives_its_identifier_back(service, value):
+    assert identifier_in(PROFILE_URLS[service].format(value)) == (service, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "identifiers"),
+    [
+        (f"ORCID: {ORCID}", {"orcid": ORCID}),
+        ("ORCID: 0000-0002-1825-0098", {}),
+        (f"{ORCID} and 0000-0001-5109-3700", {}),
+        ("<b>Scopus Author ID:</b> 10000000001", {"scopus": "10000000001"}),
+        ("ResearcherID: A-0000-2010", {"wos": "A-0000-2010"}),
+        ("IdHAL : wen-qiao", {"idhal": "wen-qiao"}),
+        ("lattes.cnpq.br/1000000000000001", {"lattes": "1000000000000001"}),
+    ],
+)
+def test_identifiers_in_plain_text(text, identifiers):
+    assert person_of(html("Wen Qiao", f"<p>{text}</p>")).identifiers == identifiers
+
+
+@pytest.mark.parametrize("prefix", ["schema:", "http://schema.org/", "https://schema.org/"])
+def test_json_ld_with_prefixes_and_value_objects(prefix):
+    item = {"@type": f"{prefix}Person", f"{prefix}name": {"@value": "Wen Qiao"}}
+    item[f"{prefix}jobTitle"] = [{"@value": "Curator", "@language": "en"}]
+    assert person_of(html("Wen Qiao", head=json_ld(item))).position == "Curator"
+
+
+def test_a_stale_title_does_not_outvote_the_heading_and_the_url():
+    head = json_ld({"@type": "Person", "name": "Tomas Lindqvist"})
+    head += '<meta name="author" content="Tomas Lindqvist">'
+    body = "<h1>Mira Okonkwo</h1><p>Works with</p><p>Tomas Lindqvist</p>"
+    page = html("Tomas Lindqvist, Professor", body, head=head)
+    person = person_of(page, path="/people/okonkwo.html")
+    assert (person.name, person.position) == ("Mira Okonkwo", None)
+
+
+@pytest.mark.parametrize(
+    ("link", "anchor", "is_own"),
+    [
+        ("https://tides.example/", "Personal website", True),
+        ("https://wenqiao.example/", "wenqiao.example", True),
+        ("https://wenqiao-lab.example/", "wenqiao-lab.example", False),
+        ("https://tides.example/", "tides.example", False),
+    ],
+)
+def test_websites_need_not_have_been_crawled(link, anchor, is_own):
+    assert person_of(html("Wen Qiao", links={link: anchor})).websites == ((link,) if is_own else ())

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.language.names.reader import names_in
-from homepager.records.person import Person, same_person
+from homepager.records.names.matching import same_person
+from homepager.records.person.record import Person
 
 LEXICON = lexicon_for((), False)
 

@@ -33,7 +33,8 @@ def find_names(site: Site, entry: int, opening: list[str], markup: Markup) -> li
     """The leading form first, then the form in the other script if the page gives one."""
     page, lexicon = site.pages[entry], site.lexicons[entry]
     people: list[list[Mention]] = []
-    for mention in find_mentions(page, opening, markup, lexicon):
+    mentions = list(find_mentions(page, opening, markup, lexicon))
+    for mention in _without_stale(mentions, _address(site, page)):
         known = next((group for group in people if same_name(group[0].name, mention.name)), None)
         if known is None:
             people.append([mention])
@@ -64,6 +65,34 @@ def find_names(site: Site, entry: int, opening: list[str], markup: Markup) -> li
     )
 
 
+def _address(site: Site, page: Page) -> str:
+    """The part of the URL that may spell the person's name."""
+    if not stem_of(page.url, site):
+        return site.name
+    return "".join(plain_words(unquote(page.url.split("/", 3)[3])))
+
+
+def _without_stale(mentions: list[Mention], address: str) -> list[Mention]:
+    """A page copied from a colleague's keeps their name where no reader sees it."""
+
+    def is_in_address(name: str) -> bool:
+        return any(len(word) > 3 and word[:6] in address for word in plain_words(name))
+
+    heading = next((each.name for each in mentions if each.source == "heading"), "")
+    titled = [each.name for each in mentions if each.source == "title"]
+    if not is_in_address(heading) or any(
+        is_in_address(name) or same_name(name, heading) for name in titled
+    ):
+        return mentions
+    if script_of(heading) not in map(script_of, titled):
+        return mentions
+    return [
+        each
+        for each in mentions
+        if each.source in ("heading", "text") or same_name(each.name, heading)
+    ]
+
+
 def _weigh(
     site: Site, page: Page, lexicon: Lexicon, text: str, mentions: list[Mention]
 ) -> _Candidate:
@@ -77,7 +106,7 @@ def _weigh(
     words = [word for word in plain_words(name) if len(word) > 2 and word not in particles]
     support = sum(strongest.values())
     path = stem_of(page.url, site)
-    address = "".join(plain_words(unquote(page.url.split("/", 3)[3]))) if path else site.name
+    address = _address(site, page)
     support += min(2, sum(word[:6] in address for word in words))
     if text.count(name.split()[-1]) > 2 or text.count(name.split()[0]) > 2:
         support += 0.5

@@ -1,6 +1,5 @@
 """Gathers the fields of the person whom a document is about."""
 
-import re
 from collections.abc import Sequence
 from itertools import islice
 
@@ -12,15 +11,21 @@ from homepager.filtering.site import Site
 from homepager.filtering.urls import key_of
 from homepager.records.names.matching import same_name
 from homepager.records.names.subject import find_names
-from homepager.records.person.appointment import find_affiliation, find_position, statements_about
-from homepager.records.person.identifiers import component_links, own_identifiers, service_links
-from homepager.records.person.own_sites import find_own_sites
+from homepager.records.person.appointment import find_appointment
+from homepager.records.person.former import why_former
+from homepager.records.person.identifiers import (
+    component_links,
+    own_identifiers,
+    service_links,
+    written_identifiers,
+)
+from homepager.records.person.own_sites import find_named_sites, find_own_sites
+from homepager.records.person.ranks import rank_of
 from homepager.records.person.record import Found, Person
+from homepager.records.person.statements import read_statements
 from homepager.records.person.translations import find_translations
 
 _OPENING_LINES = 40
-_LONGEST_FIELD = 120
-_CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
 
 
 def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
@@ -36,11 +41,9 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         # A lab's template describes its head on every member's page.
         markup = Markup()
 
-    statements = statements_about(names, opening, lexicon)
-    position = _stated(markup.position, markup) or find_position(names, statements, lexicon)
-    affiliation = _stated(markup.affiliation, markup) or find_affiliation(
-        site, entry, statements, has_position=position is not None
-    )
+    statements = read_statements(page, names, lexicon)
+    position, affiliation, department = find_appointment(site, entry, names, statements, markup)
+    rank = rank_of(position.value, lexicon) if position else None
     by_script = {script_of(found.value): found for found in found_names}
     fields = {
         "name_ja": None if lexicon.is_chinese else by_script.get("han"),
@@ -48,6 +51,8 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         "name": found_names[0] if found_names else None,
         "position": position,
         "affiliation": affiliation,
+        "department": department,
+        "rank": Found(rank, position.source) if position and rank else None,
     }
     values = {field: found.value for field, found in fields.items() if found}
     sources = {field: found.source for field, found in fields.items() if found}
@@ -61,8 +66,16 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         for service, value in own_identifiers(links, names, lexicon).items():
             if service not in identifiers:
                 identifiers[service], sources[service] = value, source
+    for service, value in written_identifiers(site, entry).items():
+        if service not in identifiers:
+            identifiers[service], sources[service] = value, "text"
 
     own_sites = find_own_sites(site, entry, names, opening)
+    named_sites = find_named_sites(site, entry, names)
+    if websites := _other_pages(site, [entry, *members], [*own_sites, *named_sites]):
+        sources["websites"] = "link"
+    if evidence := why_former(site, entry, names, statements.top):
+        sources["former"] = evidence
     return Person(
         name=values.get("name"),
         name_ja=values.get("name_ja"),
@@ -73,6 +86,10 @@ def describe(site: Site, entry: int, members: Sequence[int]) -> Person:
         sources=sources,
         translations=_other_pages(site, [entry], find_translations(site, entry)),
         own_sites=_other_pages(site, [entry, *members], own_sites),
+        department=values.get("department"),
+        rank=values.get("rank"),
+        former="former" in sources,
+        websites=websites,
     )
 
 
@@ -80,12 +97,6 @@ def _opening(page: Page) -> list[str]:
     """The first lines outside menus."""
     menu = set(page.menu_lines)
     return list(islice((line for line in page.lines if line not in menu), _OPENING_LINES))
-
-
-def _stated(value: str, markup: Markup) -> Found | None:
-    if not value or len(value) > _LONGEST_FIELD or _CONTACT_DETAIL.search(value):
-        return None
-    return Found(value, markup.source)
 
 
 def _other_pages(site: Site, known: Sequence[int], urls: list[str]) -> tuple[str, ...]:

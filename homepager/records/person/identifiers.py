@@ -16,13 +16,40 @@ _SERVICES = {
     "google_scholar": r"scholar\.google\.[a-z.]{2,6}/citations\?(?:.*&)?user=([\w-]{12})(?![\w-])",
     "dblp": r"(?:dblp\.org|dblp\.uni-trier\.de|dblp\.dagstuhl\.de)"
     r"/(?:(pid/\w+/[\w-]+)|pers/(?:h[dty]/)?(\w/[^/?.]+))",
-    "researchmap": r"researchmap\.jp/(?!(?:researchers|public|outline|search)\b)([\w.-]+)",
+    "researchmap": r"researchmap\.jp/(?!(?:researchers|public|outline|search)\b)"
+    r"(?![\w.-]+\.(?:php|html?)\b)([\w.-]+)",
     "kaken": r"(?:nrid\.nii\.ac\.jp/(?:\w\w/)?nrid/10000|kaken\.nii\.ac\.jp/(?:\w\w/)?"
     r"(?:d/r/|r/|search/\?qm=))(\d{8})(?!\d)",
+    "scopus": r"scopus\.com/(?:[\w/.]+\?(?:.*&)?author[Ii][Dd]=|pages/authors/)(\d{10,11})(?!\d)",
+    "lattes": r"lattes\.cnpq\.br/(\d{16})(?!\d)",
+    "idhal": r"cv\.(?:hal\.science|archives-ouvertes\.fr)/([a-z0-9-]+)/?(?:$|[?#])"
+    r"|https?://[\w.-]*\b(?:hal\.[\w.-]+|archives-ouvertes\.fr)/"
+    r".*authIdHal_s(?:[/=:]|%3A)(?:%22)?([a-z0-9-]+)",
+    "wos": r"(?:webofscience\.com/wos/author/(?:record|rid)|researcherid\.com/rid"
+    r"|publons\.com/researcher)/([A-Z]{1,3}-\d{4}-\d{4}|(?<=record/)\d+)(?![\w-])",
 }
+# As a page writes them out. The value may be on the line after its label.
+_WRITTEN = {
+    "orcid": re.compile(r"(000[09]-\d{4}-\d{4}-\d{3}[\dXx])(?![\w-])"),
+    "scopus": re.compile(r"scopus(?: author)?(?: ?id)?[\s:]+(\d{10,11})(?!\d)", re.I),
+    "lattes": re.compile(r"lattes(?:\.cnpq\.br/|(?: id)?[\s:]+)(\d{16})(?!\d)", re.I),
+    "idhal": re.compile(r"(?i:idhal)\s*:\s*([a-z0-9-]+)(?!\w)"),
+    "wos": re.compile(
+        r"(?i:researcher ?id|web of science(?: id)?)[\s:]+([A-Z]{1,3}-\d{4}-\d{4})(?!\d)"
+    ),
+}
+_WRITTEN_HINTS = ("0000-", "0009-", "scopus", "lattes", "idhal", "researcher", "web of science")
+_LINES_READ = 150
 _PATTERNS = {name: re.compile(rf"https?://(?:www\.)?{url}") for name, url in _SERVICES.items()}
-_SERVICE_HINT = re.compile(r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac")
-_SERVICE_NAME = re.compile(r"orcid|scholar|google|dblp|research ?map|kaken", re.I)
+_SERVICE_HINT = re.compile(
+    r"orcid\.|scholar\.google|dblp\.|researchmap\.|\.nii\.ac|scopus\.com|lattes\.cnpq|//cv\.hal\."
+    r"|//cv\.archives-|authIdHal_s|webofscience\.com|researcherid\.com|publons\.com"
+)
+_SERVICE_NAME = re.compile(
+    r"orcid|scholar|google|dblp|research ?map|kaken|scopus|lattes|\b(?:id)?hal\b|web of science"
+    r"|\bwos\b|researcher ?id|publons",
+    re.I,
+)
 # An icon, an address or an identifier.
 _NO_WORDS = re.compile(r"^\W*$|https?:|\d{4}")
 _PAGES_OF_A_TEMPLATE = 3
@@ -88,6 +115,28 @@ def own_identifiers(
     return {
         service: min(values) for service, values in (by_label | by_name).items() if len(values) == 1
     }
+
+
+def written_identifiers(site: Site, entry: int) -> dict[str, str]:
+    """Those in the text. A link to the same service is judged as a link, and has the last word."""
+    page = site.pages[entry]
+    text = "\n".join(page.lines[:_LINES_READ])
+    if not any(map(text.lower().__contains__, _WRITTEN_HINTS)):
+        return {}
+    links = filter(None, map(identifier_in, filter(is_at_a_service, page.links)))
+    linked = {service for service, _ in links}
+    found = {}
+    for service, pattern in _WRITTEN.items():
+        values = {value.upper() if service == "orcid" else value for value in pattern.findall(text)}
+        if service in linked or len(values) != 1:
+            continue
+        (value,) = values
+        is_shared = any(
+            site.line_counts[line] > _PAGES_OF_A_TEMPLATE for line in page.lines if value in line
+        )
+        if not is_shared and (service != "orcid" or has_orcid_checksum(value)):
+            found[service] = value
+    return found
 
 
 def _names_a_service(text: str, lexicon: Lexicon) -> bool:

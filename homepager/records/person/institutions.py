@@ -1,7 +1,7 @@
 """Finds the name of a university or research institute in a line of text."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from homepager.filtering.language.lexicon import Lexicon, any_of
 from homepager.filtering.language.text import HAN, HANGUL
@@ -9,32 +9,46 @@ from homepager.settings.language import Language
 
 _KEYS = ("institutions.opening", "institutions.closing", "institutions.whole")
 # Hiragana are left out, as they are the particles between names.
-_UNSPACED = f"ァ-ヺー{HAN}{HANGUL}"
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").search
+UNSPACED = f"ァ-ヺー{HAN}{HANGUL}"
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").search
 
 
+# A site's pages repeat their titles and footers.
+@lru_cache(maxsize=2**12)
 def institution_in(text: str, lexicon: Lexicon) -> str | None:
+    if not lexicon.matcher(*_KEYS).bits(text) and text.isascii():
+        return None
     if not text.isascii() and (match := _unspaced_forms(lexicon).search(text)):
         return match[1]
-    if lexicon.matcher(*_KEYS).bits(text) and (match := _spaced_forms(lexicon).search(text)):
-        return match[0]
-    return None
+    match = _spaced_forms(lexicon).search(text)
+    return match[0] if match else None
+
+
+def in_script(lexicon: Lexicon, *keys: str, unspaced: bool = False) -> str:
+    """A pattern for the listed words of the scripts with spaces, or for those of the others."""
+    return any_of(word for word in lexicon.words(*keys) if bool(_IS_UNSPACED(word)) == unspaced)
 
 
 def _listed(lexicon: Lexicon, name: str, *, unspaced: bool = False) -> str:
-    words = lexicon.words(f"institutions.{name}")
-    return any_of(word for word in words if bool(_IS_UNSPACED(word)) == unspaced)
+    return in_script(lexicon, f"institutions.{name}", unspaced=unspaced)
 
 
 @cache
 def _spaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
     closing, whole, not_proper = (_listed(lexicon, n) for n in ("closing", "whole", "not proper"))
-    proper = rf"(?!{not_proper}\b)[A-ZÀ-Þ][\w&'’-]*"
+    proper = rf"(?!{not_proper}\b)(?:St\. )?[A-ZÀ-Þ](?:[^\W{UNSPACED}]|[&'’-]|–(?=[A-Z]))*"
     # A campus follows its university in several ways.
     whole = whole.replace(r",\ ", "(?:,| at| -)? ")
     opened = "|".join(_opened(language, proper) for language in lexicon.languages)
+    subject = rf"{_listed(lexicon, 'subjects')}\b"
+    # As in "Northmere University of Posts and Telecommunications".
+    of_subjects = (
+        rf"(?:{proper} ){{0,3}}(?:University|(?<=[a-z] )Institute) of {subject}"
+        rf"(?:(?: and| &)? {subject})*(?: of {proper}| (?!of){proper}(?=$|[,.)]))?"
+    )
     return re.compile(
-        rf"\b(?:{whole}(?![\w-])|(?:{proper} ){{1,4}}{closing}\b(?! of| College| Press)|{opened})"
+        rf"\b(?:{whole}(?![\w-])|{of_subjects}"
+        rf"|(?:{proper} ){{1,4}}{closing}(?![A-Za-z])(?!\.? of| College| Press)|{opened})"
     )
 
 
@@ -43,10 +57,12 @@ def _opened(language: Language, proper: str) -> str:
     before, joining = (any_of(language.words(f"institutions.{n}")) for n in ("before", "joining"))
     openings = language.words("institutions.opening")
     joined = {word for word in openings if word.endswith((" of", " the"))}
-    led = rf"(?:(?<=\bat )|(?<=\bat the ))(?:{proper} ){{1,2}}"
+    within = any_of(language.words("institutions.within"))
+    led = rf"(?:^|(?<=\bat )|(?<=\bat the ))(?:{proper} ){{1,2}}"
     return (
-        rf"(?:{led}|{before} ?)?(?:{any_of(joined)}(?: {proper}){{1,3}}"
-        rf"|{any_of(set(openings) - joined)}(?: (?:{joining}(?:(?<=['’])| ))?{proper}){{1,5}})"
+        rf"(?:{led}|(?:{before} ?){{1,3}})?"
+        rf"(?:{any_of(joined)}(?: {proper}){{1,4}}(?: {within}(?: {proper}){{1,2}})?"
+        rf"|{any_of(set(openings) - joined)}(?: (?:{joining}(?:(?<=['’])| ))?{proper}){{1,7}})"
     )
 
 
@@ -56,6 +72,6 @@ def _unspaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
         _listed(lexicon, name, unspaced=True) for name in ("closing", "whole", "not proper")
     )
     return re.compile(
-        rf"(?:(?<![A-Za-z{_UNSPACED}])|(?={not_proper}))(?:{not_proper}+|(?!{not_proper}))"
-        rf"({whole}|[A-Z{_UNSPACED}]{{2,14}}?{closing})"
+        rf"(?:(?<![A-Za-z{UNSPACED}])|(?={not_proper}))(?:{not_proper}+|(?!{not_proper}))"
+        rf"({whole}|[A-Z{UNSPACED}]{{2,14}}?{closing})"
     )

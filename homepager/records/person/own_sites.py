@@ -49,6 +49,29 @@ def find_own_sites(site: Site, entry: int, names: list[str], opening: list[str])
     return offered
 
 
+def find_named_sites(site: Site, entry: int, names: list[str]) -> list[str]:
+    """Hosts named for the person, which an icon, the bare address or the name links to."""
+    page = site.pages[entry]
+    spellings = {
+        spelling
+        for words in map(plain_words, names)
+        if len(words) > 1
+        for a, b in ((words[0], words[-1]), (words[-1], words[0]))
+        for spelling in (a + b, a[0] + words[-1])
+        if len(spelling) > 5
+    }
+    return [
+        url
+        for url, anchor in zip(page.links, page.anchors, strict=True)
+        if (not anchor or anchor in names or anchor.rstrip("/") in url)
+        and url.rstrip("/").count("/") == 2
+        and (host := site_of(url)) != site.name
+        and any(map(host.replace("-", "").__contains__, spellings))
+        and not _GROUP.search(host)
+        and _could_be_homepage(url)
+    ]
+
+
 @lru_cache(maxsize=2**12)
 def _label_of(text: str, lexicon: Lexicon) -> int:
     """The kinds of word in a text that names a web site, and 0 for any other text."""

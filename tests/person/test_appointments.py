@@ -1,0 +1,162 @@
+import pytest
+
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.records.person.ranks import rank_of
+from homepager.records.person.record import RANKS
+from homepager.settings.language import TABLES
+from tests.documents.invented import html
+from tests.person.test_describe import json_ld, person_of
+
+
+def person_with(text, name="Wen Qiao", **others):
+    """`text` has a slash between lines."""
+    lines = "".join(f"<p>{line}</p>" for line in text.split(" / "))
+    return person_of(html(name, f"<h1>{name}</h1>{lines}"), **others)
+
+
+@pytest.mark.parametrize(
+    ("text", "position"),
+    [
+        ("Assoc. Professor of Computer Science", "Assoc. Professor"),
+        ("Ph.D. / Senior Lecturer at Northmere University", "Senior Lecturer"),
+        ("PhD, Southfen University / Professor of Philosophy | Chair", "Professor"),
+        ("Ada L. Byron Professor of Computing", "Professor"),
+        ("Director, Tides Lab / Associate Professor", "Associate Professor"),
+        ("Wen studied in Lyon. She is now a lecturer in physics.", "lecturer"),
+        ("Wen studied in Lyon. Tomas is a lecturer in physics.", None),
+        ("2021-03-04 10:15:00 / Assistant Professor", "Assistant Professor"),
+        ("Education / 2001 BSc / 2019 - present / Reader / Northmere University", "Reader"),
+        ("Lecturer, Southfen University, 2011-2014", None),
+        ("Education / Tides / Position: / Research Fellow", "Research Fellow"),
+        ("Machine Learning Engineer at Tidal Ltd", "Machine Learning Engineer"),
+        ('<a href="/f">Professor</a> / <a href="/s">PhD Student</a>', None),
+    ],
+)
+def test_positions(text, position):
+    assert person_with(text).position == position
+
+
+def test_a_position_in_the_title():
+    page = html("Graduate Student Profile: Wen Qiao", "<h1>Wen Qiao</h1>")
+    person = person_of(page)
+    assert (person.position, person.sources["position"]) == ("Graduate Student", "title")
+
+
+def test_a_table_below_a_long_menu_that_is_not_marked_as_one():
+    menu = "".join(f'<p><a href="/{n}">栏目{n}</a></p>' for n in range(60))
+    rows = (
+        "<p>学历:</p><p>博士研究生</p><p>职 称:</p><p>副教授</p><p>所属部门:</p><p>海洋化学系</p>"
+    )
+    text = "<p>主要从事海洋化学研究,发表论文多篇,欢迎同学们报考我们的课题组。</p>"
+    person = person_of(html("王晓岚", f"{menu}<h1>王晓岚</h1>{rows}{text}"))
+    assert (person.position, person.rank) == ("副教授", "associate professor")
+    assert person.department == "海洋化学系"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Federal University of Rio Grande do Norte",
+        "Universidade Federal do Rio Grande do Norte",
+        "National Autonomous University of Northmere",
+        "Northmere University of Posts and Telecommunications",
+        "University of Electronic Science and Technology of Northmere",
+        "University of Northmere at Southfen",
+        "University of St. Brendan",
+    ],
+)
+def test_a_long_name_is_not_cut_short(name):
+    assert person_with(f"Professor at the {name}, Brazil").affiliation == name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PhD, Southfen University / Lecturer / Northmere University",
+        "Southfen University / Lecturer, Northmere University",
+        "I did my PhD at Southfen University. I am a lecturer at Northmere University.",
+        "I worked at Southfen University. / I am a lecturer at Northmere University.",
+    ],
+)
+def test_a_past_employer_or_alma_mater_is_not_the_affiliation(text):
+    assert person_with(text).affiliation == "Northmere University"
+
+
+@pytest.mark.parametrize(
+    ("text", "department"),
+    [
+        ("Lecturer, Department of Earth and Tides, Northmere", "Department of Earth and Tides"),
+        ("Lecturer / Faculty of Science / Dept. of Physics", "Dept. of Physics"),
+        ("Lecturer, School of Art, Design and Media, Northmere", "School of Art, Design and Media"),
+        ("I am a lecturer in the Marine Biology Department.", "Marine Biology Department"),
+        ("Lecturer / Marine Biology / Northmere University", "Marine Biology"),
+        ("Department: / Oceanography", "Oceanography"),
+        ("Professeure, Département de génie côtier", "Département de génie côtier"),
+        ("北浜大学大学院理学研究科 准教授", "理学研究科"),
+        ("Lecturer, Northmere Institute of Technology", None),
+        ("Professor of Physics", None),
+        ("Lecturer / Room 5, Harlow Science Center", None),
+        ("I graduated from the Department of Physics.", None),
+    ],
+)
+def test_departments(text, department):
+    assert person_with(text).department == department
+
+
+def test_the_department_is_the_sites_if_the_page_names_none():
+    top = {"/": html("Department of Physics | Northmere University")}
+    person = person_with("Lecturer", others=top)
+    assert person.department == "Department of Physics"
+    assert person.sources["department"] == "upper page"
+
+
+@pytest.mark.parametrize(
+    "employer",
+    [
+        "Department of Physics, Northmere University",
+        {"name": "Northmere University", "department": {"name": "Department of Physics"}},
+    ],
+)
+def test_a_department_in_markup(employer):
+    head = json_ld({"@type": "Person", "name": "Wen Qiao", "worksFor": employer})
+    person = person_of(html("Wen Qiao", head=head))
+    assert person.affiliation == "Northmere University"
+    assert (person.department, person.sources["department"]) == ("Department of Physics", "json-ld")
+
+
+@pytest.mark.parametrize(
+    ("position", "rank"),
+    [
+        ("Distinguished Professor of Physics", "professor"),
+        ("Assoc. Prof.", "associate professor"),
+        ("Associate Teaching Professor", "associate professor"),
+        ("Director and Assistant Professor", "assistant professor"),
+        ("Associate Professor Emerita", "emeritus"),
+        ("Senior Lecturer", "lecturer"),
+        ("Postdoctoral Research Associate", "postdoc"),
+        ("Research Scientist", "researcher"),
+        ("Ph.D. Candidate", "doctoral student"),
+        ("MSc student", "student"),
+        ("Secretary", "staff"),
+        ("Maîtresse de conférences", "associate professor"),
+        ("Juniorprofessorin", "assistant professor"),
+        ("Doutoranda", "doctoral student"),
+        ("Catedrática", "professor"),
+        ("特任助教", "assistant professor"),
+        ("助教授", "associate professor"),
+        ("名誉教授", "emeritus"),
+        ("부교수", "associate professor"),
+        ("Dean", None),
+        ("", None),
+    ],
+)
+def test_ranks(position, rank):
+    assert rank_of(position, lexicon_for((), False)) == rank
+
+
+def test_the_same_letters_are_another_rank_in_chinese():
+    assert rank_of("助教", lexicon_for((), True)) == "lecturer"
+
+
+def test_a_language_file_has_a_list_for_each_rank():
+    assert TABLES["levels"] == RANKS
