@@ -62,7 +62,7 @@ TABLES: dict[str, tuple[str, ...]] = {
     ),
     "appointments": (
         "position labels", "affiliation labels", "department labels", "present", "asides", "past",
-        "past headings", "not posts", "now", "claims", "leading", "following", "vague",
+        "past headings", "not posts", "degrees", "now", "claims", "leading", "following", "vague",
     ),
     "departments": (
         "opening", "closing", "wider opening", "wider closing", "joining", "ending",

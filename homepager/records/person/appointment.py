@@ -158,6 +158,9 @@ def _is_own(title: Rank, line: str, names: list[str], lexicon: Lexicon) -> bool:
         or (not before and institution_in(after[1:], lexicon) == after[1:])
     ):
         return False
+    # A biography lists the boards and projects that its subject directs.
+    if title.role == "support" and title.start > _SHORT_LINE:
+        return False
     if before.rstrip()[-1:] in ",|(-–—:>·•/;" or before.rstrip().endswith(tuple(names)):
         return True
     return bool(_claims_next(lexicon).search(before[-100:])) or _is_qualified(before, after)
@@ -229,7 +232,8 @@ def _subject_between(lines: list[str], names: list[str], lexicon: Lexicon) -> Fo
     if len(lines) < 3 or not _SUBJECT.fullmatch(subject := lines[1].rstrip(",")):
         return None
     is_other = (
-        any(name in subject for name in names)
+        len(lines[2]) > _LONGEST_DEPARTMENT
+        or any(name in subject for name in names)
         or titles_in(subject, lexicon)
         or institution_in(subject, lexicon)
         or not set(subject.split()).isdisjoint(lexicon.words("departments.ending"))

@@ -52,6 +52,7 @@ def _unspaced_unit(text: str, lexicon: Lexicon) -> Unit | None:
         _unit(match[1], lexicon, is_wider=match[2] is None)
         for match in _unspaced_forms(lexicon).finditer(text)
         if not match[1].endswith(others)
+        and not text.startswith(":", match.end())
         # An institute is a part of a university only if it follows the university's name.
         and (text[: match.start()].rstrip().endswith("|") or not institution_in(match[1], lexicon))
     ]

@@ -43,7 +43,7 @@ def _spaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
     subject = rf"{_listed(lexicon, 'subjects')}\b"
     # As in "Northmere University of Posts and Telecommunications".
     of_subjects = (
-        rf"(?:{proper} ){{0,3}}(?:University|(?<=[a-z] )Institute) of {subject}"
+        rf"(?:(?:{proper} ){{0,3}}University|(?:{proper} ){{1,3}}Institute) of {subject}"
         rf"(?:(?: and| &)? {subject})*(?: of {proper}| (?!of){proper}(?=$|[,.)]))?"
     )
     return re.compile(
@@ -56,7 +56,7 @@ def _opened(language: Language, proper: str) -> str:
     """Words before "University of" are often a subject's or a person's, unless "at" leads them."""
     before, joining = (any_of(language.words(f"institutions.{n}")) for n in ("before", "joining"))
     openings = language.words("institutions.opening")
-    joined = {word for word in openings if word.endswith((" of", " the"))}
+    joined = {word for word in openings if word.endswith((" of", " the", " at"))}
     within = any_of(language.words("institutions.within"))
     led = rf"(?:^|(?<=\bat )|(?<=\bat the ))(?:{proper} ){{1,2}}"
     return (

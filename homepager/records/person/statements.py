@@ -25,7 +25,7 @@ _NAME_LINE = 60
 _LONGEST_LABEL = 25
 
 # 级 makes it a student's year of entry. A postcode or a phone number has more digits.
-_YEAR = re.compile(r"(?<![\dA-Za-z#])(?<!\d-)(?:19|20)\d\d(?![\d级]|-\d{3}\b)")
+_YEAR = re.compile(r"(?<![\dA-Za-z#])(?<!\d-)(?:19\d|20[0-4])\d(?![\d级]|-\d{3}\b)")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d")
 _DEGREE = re.compile(
     r"(?:ph\.? ?d|d\.?phil|[bm]\.?[as]c?|[bm]\.?eng|dr\.? ?eng)\.?(?:[,:]|$| from| in| ?\(| \d)"
@@ -60,7 +60,7 @@ def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statement
         and _mentions(line[:_LONGEST_STATEMENT], keys)
     )
     starts = list(islice(mentions, _MENTIONS_FOLLOWED))
-    if not starts or (starts[0] >= _OPENING_LINES and _mentions(page.title, keys)):
+    if not starts or (starts[0] >= _STATEMENTS and _mentions(page.title, keys)):
         starts.append(0)
     links = set(page.anchors)
     present: list[str] = []
@@ -112,11 +112,17 @@ def _without_degrees(statements: Iterator[str], lexicon: Lexicon) -> Iterator[st
         if _SPACE.sub("", label) in lexicon.words("appointments.not posts"):
             if not value.strip():
                 next(statements, None)
-        elif not _DEGREE.match(statement):
+        elif not _is_degree(statement, lexicon):
             yield statement
         elif statement.endswith(","):
             # Its university is on the next line.
             next(statements, None)
+
+
+def _is_degree(statement: str, lexicon: Lexicon) -> bool:
+    degrees = lexicon.words("appointments.degrees")
+    is_listed = len(statement) <= _SHORT_LINE and statement.lower().startswith(degrees)
+    return is_listed or bool(_DEGREE.match(statement))
 
 
 @lru_cache(maxsize=2**12)
@@ -133,6 +139,10 @@ def _end_of_present(statement: str, lexicon: Lexicon) -> tuple[int, bool]:
     for year in _YEAR.finditer(statement, 0, end):
         around = statement[max(year.start() - 25, 0) : year.end() + 15]
         if lexicon.matcher("appointments.present", "appointments.asides").bits(around):
+            continue
+        # "Ana Ruiz (Lima, 1970) is a lecturer."
+        after = statement[year.end() :][:12]
+        if after.startswith(") ") and lexicon.matcher("phrases.present post").bits(after):
             continue
         if _TIMESTAMP.match(statement, year.start()):
             return 0, False
@@ -166,8 +176,9 @@ def _headings(lexicon: Lexicon) -> frozenset[str]:
 def _claim(lexicon: Lexicon) -> re.Pattern[str]:
     unspaced = in_script(lexicon, "phrases.present post", unspaced=True)
     claim, now = in_script(lexicon, "phrases.present post"), lexicon.pattern("appointments.now")
+    lead = rf"(?:{now}|{lexicon.pattern('appointments.present')}(?: \w+)? \d{{4}})"
     return re.compile(
-        rf"{unspaced}|(?:^|(?<=[.!] ))(?:(?i:(?:{now},? )?{lexicon.pattern('appointments.claims')}"
+        rf"{unspaced}|(?:^|(?<=[.!] ))(?:(?i:(?:{lead},? )?{lexicon.pattern('appointments.claims')}"
         rf"|{now},? {claim})|(?:Dr\.? )?(?P<name>[A-Z]\w+)(?: [A-Z][\w.]+){{0,2}} {claim}) "
     )
 
