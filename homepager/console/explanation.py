@@ -10,6 +10,7 @@ from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
 from homepager.classify.unknown_languages import is_unknown
 from homepager.collection.exports.rows import find_fetch, find_page, page_with_key, to_row
+from homepager.collection.people.reading import corrections_of
 from homepager.collection.statements import AnyRow
 from homepager.console.output import table
 from homepager.errors import HomepagerError
@@ -41,6 +42,7 @@ def explanation_text(workspace: Workspace, url: str) -> str:
             raise HomepagerError(f"The collection has no page at {url}{why}.")
         entry = page_with_key(connection, page.entry_key)
         fetch = find_fetch(connection, page.url)
+        corrected = corrections_of(connection, page.person_id)
     site = load_site(workspace, page.site)
     model = workspace.model()
     explanation = explain_page(model, site, site.keys.index(page.key))
@@ -48,6 +50,7 @@ def explanation_text(workspace: Workspace, url: str) -> str:
         (k.list_name, k.keyword, k.pgm, "" if k.pgm == "own" else k.url)
         for k in explanation.keywords
     ]
+    facts = _facts(page, entry, fetch.reason if fetch else "")
     features = [(f"{each.weight:+.2f}", each.name) for each in explanation.features]
     return "\n\n".join(
         [
@@ -57,7 +60,7 @@ def explanation_text(workspace: Workspace, url: str) -> str:
                 break_long_words=False,
                 break_on_hyphens=False,
             ),
-            table(_facts(page, entry, fetch.reason if fetch else "")),
+            table([*facts, *(("Corrected", each) for each in corrected)]),
             table([("Weight", "For (+) or against (-) a homepage"), *features]),
             table([("List", "Keyword", "PGM", "From"), *keywords]) if keywords else "No keywords.",
         ]

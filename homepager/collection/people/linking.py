@@ -83,7 +83,7 @@ class _Linking:
             now = was | {"person_id": merged.get(row.person_id, row.person_id)}
             if page := self._homepages.get(key):
                 person = self._fields(row, [ids[key]])
-                self._homepages[key] = replace(page, person=person)
+                self._homepages[key] = replace(page, person=self._identity(row, [ids[key]]))
                 fields = _stored(row, person, joined.disputed.get(key, []), is_same=bool(page.ids))
                 now = {"person_id": ids[key], "person_fields": fields, "linked_at": row.fetched_at}
             if now != was:
@@ -138,9 +138,13 @@ class _Linking:
             ids += [origin.person_id] if is_same or (is_new_place and _was_of(origin, read)) else []
         keys = tuple(key_of(url) for url in (row.url, *(row.spellings or ())))
         place = row.key, row.site, keys, row.template, row.language, row.copy_hash
-        return Homepage(*place, self._fields(row, ids), tuple(dict.fromkeys(ids)))
+        return Homepage(*place, self._identity(row, ids), tuple(dict.fromkeys(ids)))
 
-    def _fields(self, row: AnyRow, ids: list[str]) -> Person:
+    def _identity(self, row: AnyRow, ids: list[str]) -> Person:
+        """A corrected post would only set the page against the person's other pages."""
+        return self._fields(row, ids, but=("position", "rank", "department", "former"))
+
+    def _fields(self, row: AnyRow, ids: list[str], but: tuple[str, ...] = ()) -> Person:
         person, institutions = msgspec.convert(row.person, Person), self._institutions
         hosting, stated = (
             institutions.of_page(row.site, row.key),
@@ -152,7 +156,7 @@ class _Linking:
             values = {name: value for name, value in values.items() if value}
             sources = person.sources | dict.fromkeys(values, found.source)
             person = msgspec.structs.replace(person, **values, sources=sources)
-        given = self._corrections.values(ids)
+        given = {k: v for k, v in self._corrections.values(ids).items() if k not in but}
         if "ror" not in given and (named := institutions.named(given.get("affiliation"))):
             given["ror"] = named.ror
         return corrected(person, given)

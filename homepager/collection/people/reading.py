@@ -6,9 +6,9 @@ import msgspec
 from sqlalchemy import Connection, Text, cast, func, select
 
 from homepager.collection.database import Database
-from homepager.collection.exports.rows import find_page, page_with_key
+from homepager.collection.exports.rows import find_page, page_with_key, timestamp
 from homepager.collection.people.ids import search_keys
-from homepager.collection.schema import pages, person_keys, persons
+from homepager.collection.schema import corrections, pages, person_keys, persons
 from homepager.collection.statements import AnyRow, select_among
 from homepager.filtering.urls import normalise
 from homepager.records.names.likeness import likeness
@@ -94,6 +94,15 @@ def find_people(
 def is_called(person: PersonRecord, name: str) -> bool:
     theirs = [s for each in (person.name or "", *person.other_names) for s in spellings_of(each)]
     return bool(likeness(spellings_of(name), theirs))
+
+
+def corrections_of(connection: Connection, person_id: str | None) -> list[str]:
+    """What people have changed, in words, oldest first."""
+    theirs = (corrections.c.person_id == person_id) | (corrections.c.other_id == person_id)
+    rows = connection.execute(select(corrections).where(theirs).order_by(corrections.c.id))
+    kinds = {"merge": "merged with another record", "split": "split from another record"}
+    said = ((kinds.get(r.kind) or f"{r.field}: {r.value or 'none'}", r) for r in rows if person_id)
+    return [f"{what}, by {row.who} on {timestamp(row.at)[:10]}" for what, row in said]
 
 
 def ids_with(connection: Connection, keys: Iterable[str]) -> set[str]:

@@ -9,6 +9,7 @@ from homepager.records.person.record import Person
 # The beginnings of words that say only what kind of unit it is.
 _UNIT_WORDS = frozenset(
     {"depar", "dept", "schoo", "facul", "insti", "divis", "colle", "cente", "centr", "gradu"}
+    | {"and", "for", "the", "und", "fur", "des", "der", "del", "les", "dos", "das"}
     | {"scien", "cienc", "studi", "engin", "resea", "labor", "fachb", "fakul", "escue", "escol"}
     | {
         "学院",
@@ -36,7 +37,8 @@ def differ(a: Person, b: Person, *, in_one_list: bool = False) -> bool:
     """`in_one_list`: two entries of one directory, which would say the same of one person."""
     if any(b.identifiers.get(service, value) != value for service, value in a.identifiers.items()):
         return True
-    if in_one_list and (a.position, a.department) != (b.position, b.department):
+    stated = (a.position, b.position), (a.department, b.department)
+    if in_one_list and any(ours and theirs and ours != theirs for ours, theirs in stated):
         return True
     is_current = not (a.former or b.former)
     if is_current and a.ror and b.ror and a.ror != b.ror:
@@ -69,4 +71,4 @@ def _subject_of(department: str) -> set[str]:
     words = plain_words(department)
     if script_of(department) in ("han", "hangul"):
         return {word[n : n + 2] for word in words for n in range(len(word) - 1)} - _UNIT_WORDS
-    return {word[:5] for word in words if len(word) > 3} - _UNIT_WORDS
+    return {word[:5] for word in words if len(word) > 2} - _UNIT_WORDS

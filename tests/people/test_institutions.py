@@ -1,0 +1,91 @@
+"""Institutions from the registry and from seed files."""
+
+import json
+import zipfile
+
+import pytest
+
+from tests.cli import exported, refuse, succeed
+from tests.people.invented import homepage
+from tests.web import department
+
+LARKFIELD, EASTMERE, CENTRE = (f"https://ror.org/0abcde{n}01" for n in "fgh")
+
+
+def record(ror, name, website, *aliases, country="GB", **more):
+    names = [(name, "ror_display"), *((alias, "alias") for alias in aliases)]
+    return {
+        "id": ror,
+        "names": [{"value": value, "types": [kind], "lang": None} for value, kind in names],
+        "links": [{"type": "website", "value": website}],
+        "locations": [{"geonames_details": {"country_code": country}}],
+        "status": "active",
+        "types": ["education"],
+    } | more
+
+
+def dump(folder, *records):
+    with zipfile.ZipFile(folder / "ror.zip", "w") as archive:
+        archive.writestr("v2-ror-data.csv", "id\n")
+        archive.writestr("v2-ror-data.json", json.dumps(records))
+    return folder / "ror.zip"
+
+
+def test_the_domain_decides_and_else_the_stated_name(either_campus, tmp_path):
+    campus, part = either_campus, {"relationships": [{"type": "parent"}]}
+    registry = dump(
+        tmp_path,
+        record(CENTRE, "Centre for Bees", "https://www.larkfield.test/bees/", **part),
+        record(LARKFIELD, "The University of Larkfield", "https://www.larkfield.test/en/"),
+        record(EASTMERE, "Eastmere Polytechnic", "https://eastmere.test", "Eastmere University"),
+    )
+    eastmere = homepage("Ann Reed").replace("Larkfield", "Eastmere")
+    campus.ingest({"http://cs.larkfield.test/people/a.html": eastmere})
+    campus.run("reclassify", "--ror", registry)
+    registry.unlink()
+    campus.ingest({"http://own.test/people/a.html": eastmere.replace("Ann", "Tom")})
+    campus.ingest({"http://other.test/people/a.html": homepage("Elena Marchwood")})
+    assert {row.name: (row.ror, row.affiliation) for row in campus.rows().values()} == {
+        "Ann Reed": (LARKFIELD, "The University of Larkfield"),
+        "Tom Reed": (EASTMERE, "Eastmere Polytechnic"),
+        "Elena Marchwood": (None, "Larkfield University"),
+    }
+
+
+def test_a_seed_file_names_institutions(web, tmp_path):
+    sites = [web.serve(department(2, 10 * n)) for n in range(3)]
+    cells = ["Westmere College,", "Eastmere,0abcdeg01", ","]
+    lines = [f"{site.url},{each}" for site, each in zip(sites, cells, strict=True)]
+    (tmp_path / "seeds.csv").write_text("\n".join(["URL,Institution,ROR ID", *lines]))
+    succeed("crawl", *(site.url for site in sites), "--delay", 0, "-d", tmp_path)
+    succeed("crawl", "--seeds", tmp_path / "seeds.csv", "-d", tmp_path)
+    found = {row["site"]: (row["ror"], row["affiliation"]) for row in exported("-d", tmp_path)}
+    expected = [(None, "Westmere College"), (EASTMERE, "Eastmere"), (None, "Larkfield University")]
+    assert [found[site.name] for site in sites] == expected
+
+
+def test_a_country_s_universities_are_seeded(web, tmp_path):
+    ours, abroad, company = (web.serve(department(2, 10 * n)) for n in range(3))
+    registry = dump(
+        tmp_path,
+        record(LARKFIELD, "Hibarino University", ours.url, country="JP"),
+        record(EASTMERE, "Eastmere University", abroad.url),
+        record(CENTRE, "Hibarino Motors", company.url, country="JP", types=["company"]),
+    )
+    command = "crawl", "--ror", registry, "--country", "jp", "--delay", 0, "-d", tmp_path / "c"
+    assert succeed(*command, "--dry-run").stdout == f"{ours.url}  # Hibarino University\n"
+    assert not (ours.hits or (tmp_path / "c").exists())
+    succeed(*command)
+    assert [row["ror"] for row in exported("-d", tmp_path / "c")] == [LARKFIELD] * 2
+    assert not (abroad.hits or company.hits)
+    assert "nothing in 'XX'" in refuse("crawl", "--ror", registry, "--country", "XX", "--dry-run")
+    assert "needs --ror" in refuse("crawl", "--country", "JP", "--dry-run")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"id,name\n", "not a ROR dump"), (b"PK\3\4", "damaged"), (b"[]", "no institution")],
+)
+def test_a_file_that_is_no_dump_is_named(tmp_path, content, cause):
+    (tmp_path / "ror").write_bytes(content)
+    assert cause in refuse("crawl", "--ror", tmp_path / "ror", "--country", "JP", "--dry-run")
