@@ -346,7 +346,7 @@ audit_pages = Table(
     "audit_pages",
     metadata,
     _page_key(),
-    # The frozen verdict, positive or negative. NULL if it is not sampled, but judged in any case.
+    # Positive if it was exported, else negative. NULL if it is not sampled, but judged in any case.
     Column("side", Text),
     Column("stratum", Integer, nullable=False),
     # Both uniform from 0 to 1. The highest tickets are drawn first; turns order the queue.
@@ -356,6 +356,10 @@ audit_pages = Table(
     Column("round", Integer),
     _flag("drawn"),
     _flag("asked"),
+    # The frozen version, and what a judgment of that said.
+    Column("text_hash", Text),
+    *_record(),
+    Column("finding", Text),
     Index("ix_audit_pages_ticket", "side", "stratum", "ticket"),
     Index("ix_audit_pages_turn", "asked", "turn"),
 )

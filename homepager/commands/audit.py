@@ -90,7 +90,7 @@ def _show_audit(
     import msgspec
 
     from homepager.audit.answers import waiting_pages
-    from homepager.audit.certificate import summary_lines, write_certificate
+    from homepager.certificate.writing import summary_lines, write_certificate
     from homepager.inputs.sheets import blank_sheet
 
     path = write_certificate(workspace.directory, certificate)

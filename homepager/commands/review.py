@@ -50,8 +50,8 @@ def label(
     warc: flags.Warc = None,
 ) -> None:
     """Import people's judgments and corrections from a spreadsheet."""
-    from homepager.audit.certificate import headline, write_certificate
     from homepager.audit.runs import catch_up
+    from homepager.certificate.writing import headline, write_certificate
     from homepager.inputs.corrections import find_corrections, store_corrections
     from homepager.inputs.labels import has_labels
     from homepager.inputs.sheets import import_sheet, read_sheet

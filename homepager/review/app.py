@@ -14,8 +14,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from homepager.audit.certificate import templates_of
 from homepager.audit.runs import recount
+from homepager.certificate.writing import templates_of
 from homepager.collection.exports.rows import timestamp
 from homepager.collection.judgments.review_queue import unrevealed
 from homepager.collection.search import KINDS, Search, search_pages

@@ -3,8 +3,8 @@
 import threading
 from typing import Literal
 
-from homepager.audit.certificate import write_certificate
 from homepager.audit.runs import catch_up
+from homepager.certificate.writing import write_certificate
 from homepager.console.output import log
 from homepager.errors import HomepagerError
 from homepager.review.retraining import retrain_collection

@@ -74,10 +74,10 @@ def test_a_country_s_universities_are_seeded(web, tmp_path):
     )
     command = "crawl", "--ror", registry, "--country", "jp", "--delay", 0, "-d", tmp_path / "c"
     assert succeed(*command, "--dry-run").stdout == f"{ours.url}  # Hibarino University\n"
-    assert not (ours.hits or (tmp_path / "c").exists())
+    assert (ours.hits, (tmp_path / "c").exists()) == ([], False)
     succeed(*command)
     assert [row["ror"] for row in exported("-d", tmp_path / "c")] == [LARKFIELD] * 2
-    assert not (abroad.hits or company.hits)
+    assert abroad.hits == company.hits == []
     assert "nothing in 'XX'" in refuse("crawl", "--ror", registry, "--country", "XX", "--dry-run")
     assert "needs --ror" in refuse("crawl", "--country", "JP", "--dry-run")
 

@@ -8,7 +8,6 @@ from sqlalchemy import Connection, func, select
 
 from homepager.collection.judgments.audits import IS_JUDGED, latest_audit
 from homepager.collection.judgments.history import VERSION, skipped_keys
-from homepager.collection.properties import current_edition
 from homepager.collection.schema import NEEDS_REVIEW, audit_pages, claims, pages
 from homepager.collection.statements import AnyRow, AnySelect, batches, select_among, upsert
 
@@ -52,9 +51,9 @@ def asked_by(audit: AnyRow) -> Queue:
 
 
 def audit_queue(connection: Connection) -> Queue | None:
-    """None if no audit is in force."""
+    """None if there has been no audit. A round stays open when the collection changes."""
     audit = latest_audit(connection)
-    return asked_by(audit) if audit and audit.edition == current_edition(connection) else None
+    return asked_by(audit) if audit else None
 
 
 def current_queue(connection: Connection) -> Queue:

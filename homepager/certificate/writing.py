@@ -40,7 +40,7 @@ def summary_lines(certificate: Certificate) -> Iterator[str]:
 
 def templates_of(package: str) -> Environment:
     """A package's templates. They can include the certificate's."""
-    loaders = [PackageLoader(package), PackageLoader("homepager.audit")]
+    loaders = [PackageLoader(package), PackageLoader("homepager.certificate")]
     templates = Environment(
         loader=ChoiceLoader(loaders),
         autoescape=True,
@@ -54,7 +54,7 @@ def templates_of(package: str) -> Environment:
 
 def write_certificate(directory: Path, certificate: Certificate) -> Path:
     """Writes certificate.html and certificate.json, and returns the path of the first."""
-    page = templates_of("homepager.audit").get_template("certificate.html")
+    page = templates_of("homepager.certificate").get_template("certificate.html")
     files = {
         "certificate.json": msgspec.json.format(msgspec.json.encode(certificate)) + b"\n",
         "certificate.html": page.render(certificate=certificate).encode(),

@@ -1,0 +1,1 @@
+"""The certificate as people read it."""
