@@ -1,10 +1,11 @@
-"""Scores the fields given for 100 random homepages of each corpus, and times `describe`.
+"""Scores the fields given for 100 random homepages of unseen hosts, and times `describe`.
 
 python -m benchmarks.names           the figures
 python -m benchmarks.names --show    each record beside the top of its page, for judging
 
 name_verdicts.csv is model-labelled. Its checksums tie each verdict to the values that were judged.
-After a change to those, choose a new SEED and judge the new sample.
+After a change to those, choose a new SEED and judge the new sample. A verdict is `right`, `wrong`,
+`missed` (stated but not given), `unfounded` (given but not stated) or empty (neither).
 """
 
 import argparse
@@ -15,24 +16,27 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.documents import CORPORA, labelled_sites, labels_as_decisions
+from benchmarks.documents import CORPORA, is_unseen, labelled_sites, labels_as_decisions
 from homepager.filtering.language.words import words
-from homepager.inputs.corpus import load_corpus
+from homepager.inputs.corpus import GROUP, load_corpus, page_labels
 from homepager.records.documents import partition
-from homepager.records.person import describe
+from homepager.records.person.description import describe
 from homepager.settings.profile import load_profile
 
 VERDICTS = Path(__file__).with_name("name_verdicts.csv")
 SAMPLE = 100
-SEED = 9
-JUDGED = ("name", "position", "affiliation")
-FIELDS = (*JUDGED, "name_ja", "name_latin", "identifiers", "own_sites")
+SEED = 18
+# Rules were mended on that sample, so its hosts are left out.
+EARLIER_SEED = 17
+FOLDERS = [*CORPORA, CORPORA[0].with_name("modern-world")]
+JUDGED = ("name", "position", "rank", "department", "affiliation", "former")
+FIELDS = (*JUDGED, "identifiers", "websites")
 
 
 def describe_homepages(corpus):
-    """(site, page, person) for every labelled homepage, and the CPU seconds that it took."""
+    """(host or group, page, person) for every labelled homepage, and the CPU seconds spent."""
     described, seconds = [], 0.0
-    for labelled, _ in labelled_sites(corpus):
+    for (labelled, _), labels in zip(labelled_sites(corpus), page_labels(corpus), strict=True):
         site = labelled.site
         entries = partition(site, labels_as_decisions(labelled))
         # The classifier has counted these and loaded the dictionary before anyone is described.
@@ -42,16 +46,21 @@ def describe_homepages(corpus):
             start = time.process_time()
             person = describe(site, entry, members)
             seconds += time.process_time() - start
-            described.append((site, site.pages[entry], person))
+            described.append(
+                (labels[entry].columns.get(GROUP) or site.name, site.pages[entry], person)
+            )
     return described, seconds
 
 
 def draw(described):
-    return sorted(random.Random(SEED).sample(described, SAMPLE), key=lambda row: row[1].url)
+    unseen = [row for row in described if is_unseen(row[0])]
+    read = {group for group, _, _ in random.Random(EARLIER_SEED).sample(unseen, SAMPLE)}
+    unseen = [row for row in unseen if row[0] not in read]
+    return sorted(random.Random(SEED).sample(unseen, SAMPLE), key=lambda row: row[1].url)
 
 
 def judged_values(person):
-    return person.name_ja, person.name_latin, person.position, person.affiliation
+    return tuple(getattr(person, field) for field in JUDGED)
 
 
 def checksum(person):
@@ -61,35 +70,48 @@ def checksum(person):
 def show(page, person):
     text = " / ".join(line for line in page.lines if line not in page.menu_lines)
     print(page.url, checksum(person), judged_values(person))
-    print(f"  {page.title} // {text[:600]}")
+    print(f"  {page.title} // {text[:1500]}")
 
 
-def score(name, drawn):
+def score(drawn):
     with VERDICTS.open(encoding="utf-8") as file:
         verdicts = {(row["url"], row["checksum"]): row for row in csv.DictReader(file)}
     rows = [verdicts.get((page.url, checksum(person))) for _, page, person in drawn]
     if None in rows:
         raise SystemExit(f"{VERDICTS.name} is out of date: draw and judge a new sample.")
-    print(f"{name}: {SAMPLE} homepages on {len({site.name for site, _, _ in drawn})} hosts")
+    print(f"{SAMPLE} homepages of {len({group for group, _, _ in drawn})} hosts or groups")
     for field in JUDGED:
         counts = Counter(row[field] for row in rows)
-        print(f"  {field}: {counts['right'] + counts['wrong']} given, {counts['right']} right")
+        found = counts["right"] + counts["wrong"]
+        print(
+            f"  {field}: {found + counts['missed']} stated, {found} of them given;"
+            f" {found + counts['unfounded']} given, {counts['right']} right"
+        )
+
+
+def count(name, described, seconds):
+    people = [person for _, _, person in described]
+    filled = {field: sum(bool(getattr(who, field)) for who in people) for field in FIELDS}
+    together = sum(bool(who.name and who.position and who.affiliation) for who in people)
+    print(f"{name}, {len(people)} homepages: {filled}")
+    print(f"  {together} have name, position and affiliation")
+    print(f"  {seconds / len(people) * 1000:.2f} ms of CPU per homepage")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--show", action="store_true")
     arguments = parser.parse_args()
-    for folder in CORPORA:
+    everyone = []
+    for folder in FOLDERS:
         described, seconds = describe_homepages(load_corpus(folder, load_profile()))
-        if arguments.show:
-            for _, page, person in draw(described):
-                show(page, person)
-            continue
-        score(folder.name, draw(described))
-        filled = {f: sum(bool(getattr(who, f)) for _, _, who in described) for f in FIELDS}
-        print(f"  filled, of {len(described)} homepages: {filled}")
-        print(f"  {seconds / len(described) * 1000:.2f} ms of CPU per homepage")
+        count(folder.name, described, seconds)
+        everyone += described
+    if arguments.show:
+        for _, page, person in draw(everyone):
+            show(page, person)
+    else:
+        score(draw(everyone))
 
 
 if __name__ == "__main__":
