@@ -31,6 +31,8 @@ UNREAD_FORM = "its directory "
 SCRIPTS = "JavaScript: "
 NEEDS_BROWSER = f"{SCRIPTS}no browser ran it"
 NOT_RENDERED = f"{SCRIPTS}not run, as --render is never"
+# The beginnings of the reasons for which a page may hide a whole directory.
+DEAD_ENDS = NO_LINK, OUT_OF_SCOPE, SCRIPTS, UNREAD_FORM
 # The header that marks a stored page as a browser's work. Its value is the browser's version.
 RENDERED_BY = "homepager-rendered-by"
 

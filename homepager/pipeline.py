@@ -174,6 +174,7 @@ def store_visit(
         # In this order, a full Redis can be emptied.
         state.done(claim)
         state.submit(new_sites)
+        workspace.refresh_certificate()
         return counts
 
 

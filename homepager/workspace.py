@@ -4,7 +4,7 @@ import fcntl
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -14,6 +14,7 @@ from sqlalchemy import Connection
 
 from homepager.classify.shipped import shipped_bytes, shipped_edition
 from homepager.collection.database import Database
+from homepager.collection.judgments.certificates import as_json, read_certificate
 from homepager.collection.properties import read_model, read_property, write_model, write_property
 from homepager.collection.summary import OWN_MODEL, count_stale, model_edition
 from homepager.crawler.state.contract import CrawlState
@@ -44,7 +45,21 @@ class Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:
+        with suppress(HomepagerError, OSError):
+            self.refresh_certificate()
         self.database.close()
+
+    def refresh_certificate(self) -> None:
+        """The folder's files must not go on saying what no longer holds."""
+        if not (path := self.directory / "certificate.json").is_file():
+            return
+        with self.database.reading() as connection:
+            certificate = read_certificate(connection)
+        if certificate and as_json(certificate) != path.read_bytes():
+            from homepager.certificate.writing import write_certificate
+
+            with suppress(PermissionError):
+                write_certificate(self.directory, certificate)
 
     @cached_property
     def id(self) -> str:

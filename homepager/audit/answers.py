@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from homepager.collection.judgments.audits import latest_audit, share_among
+from homepager.collection.judgments.audits import latest_audit, share_among, skipped_in
 from homepager.collection.judgments.history import Answer, record_judgments
 from homepager.collection.judgments.review_queue import asked_by
 from homepager.collection.statements import AnyRow
@@ -26,10 +26,12 @@ def read_answer_key(path: Path) -> AnswerKey:
 
 
 def answer_waiting(connection: Connection, key: AnswerKey, who: str) -> bool:
-    """Whether the key had an answer for any waiting page."""
+    """Whether the key had an answer for any waiting or skipped page."""
     found = {page.key: _answer_for(page, key) for page in waiting_pages(connection)}
     is_final = None in found.values() and share_among(connection, key) >= _COMPLETE
     answers: AnswerKey = {k: each or "unsure" for k, each in found.items() if each or is_final}
+    later = {page.key: _answer_for(page, key) for page in skipped_pages(connection)}
+    answers = {**answers, **{k: each for k, each in later.items() if each in ("yes", "no")}}
     record_judgments(connection, answers, who)
     return bool(answers)
 
@@ -37,6 +39,11 @@ def answer_waiting(connection: Connection, key: AnswerKey, who: str) -> bool:
 def waiting_pages(connection: Connection) -> list[AnyRow]:
     audit = latest_audit(connection)
     return asked_by(audit).first(connection) if audit else []
+
+
+def skipped_pages(connection: Connection) -> list[AnyRow]:
+    audit = latest_audit(connection)
+    return skipped_in(connection, audit) if audit else []
 
 
 def _answer_for(page: AnyRow, key: AnswerKey) -> Answer | None:

@@ -1,4 +1,4 @@
-"""Lower bounds on the precision and recall of the collection as judgments have left it."""
+"""Lower bounds on the precision and recall of the export, as judgments have left it."""
 
 from dataclasses import dataclass
 
@@ -15,12 +15,24 @@ ERRORS_RISK = 1 - CONFIDENCE - HOMEPAGES_RISK
 class Tally:
     accepted: Side
     rejected: Side
-    # Homepages on neither side: uncertain pages, and pages judged before the audit began.
+    # Homepages on neither side: those judged before the audit began.
     confirmed: int = 0
-    # Uncertain pages that wait for a judgment. Until then each may be a miss.
+    # Pages of neither side that wait for a judgment. Until then each may be a miss.
     undecided: int = 0
     # Unjudged pages of a side whose verdict is no longer the frozen one. Each may be any error.
     displaced: int = 0
+    # Pages of neither side that nobody could judge: in the export, and not in it.
+    skipped_before: tuple[int, int] = (0, 0)
+
+    @property
+    def skipped(self) -> tuple[int, int]:
+        """Each counts as wrong."""
+        inside, outside = (int(s.seen[:, UNSURE].sum()) for s in (self.accepted, self.rejected))
+        return inside + self.skipped_before[0], outside + self.skipped_before[1]
+
+    @property
+    def is_refuted(self) -> bool:
+        return min(most_unseen(s, ERRORS_RISK) for s in (self.accepted, self.rejected)) < 0
 
     @property
     def known_homepages(self) -> int:
@@ -47,12 +59,15 @@ class Bounds:
 
 
 def bounds_of(tally: Tally) -> Bounds:
-    accepted, displaced = tally.accepted, tally.displaced
-    # A page that nobody could judge is no error, but it must not count as a homepage either.
-    doubtful = most_unseen(accepted, HOMEPAGES_RISK, (WRONG, UNSURE))
-    trusted = max(int(accepted.pool.sum()) - doubtful - displaced, 0)
+    accepted, displaced, skipped = tally.accepted, tally.displaced, tally.skipped
+    trusted = int(accepted.pool.sum()) - unseen_errors(accepted, HOMEPAGES_RISK) - displaced
     return Bounds(
-        tally.known_homepages + trusted,
-        most_unseen(accepted, ERRORS_RISK) + displaced,
-        most_unseen(tally.rejected, ERRORS_RISK) + displaced + tally.undecided,
+        tally.known_homepages + max(trusted, 0),
+        unseen_errors(accepted) + skipped[0] + displaced,
+        unseen_errors(tally.rejected) + skipped[1] + displaced + tally.undecided,
     )
+
+
+def unseen_errors(side: Side, risk: float = ERRORS_RISK) -> int:
+    """Evidence that has been refuted rules out nothing."""
+    return most if (most := most_unseen(side, risk)) >= 0 else int(side.pool.sum())

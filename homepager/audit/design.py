@@ -1,8 +1,8 @@
 """What an audit fixes before it sees a judgment: its strata, and each round's stakes and rates."""
 
 import time
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,6 +12,7 @@ from homepager.classify.model import Estimate, Model
 from homepager.classify.thresholds import Target
 from homepager.collection.exports.rows import timestamp
 from homepager.collection.judgments.certificates import Look
+from homepager.collection.judgments.history import VERSION
 from homepager.collection.statements import AnyRow
 
 SIDES = ("positive", "negative")
@@ -20,8 +21,13 @@ SIDES = ("positive", "negative")
 class SideDesign(msgspec.Struct):
     sizes: list[int]
     doubts: list[float]
-    stakes: list[float] = []
+    # By round. In version 1, one stake is for all strata.
+    stakes: list[list[float] | float] = []
     rates: list[list[float]] = []
+    # How many pages each round drew from each stratum, in case one is forgotten.
+    drawn: list[list[int]] = []
+    first_levels: list[float] = []
+    carried: float = 0.0
 
     @property
     def lowest_tickets(self) -> list[float]:
@@ -30,7 +36,7 @@ class SideDesign(msgspec.Struct):
 
 
 class Design(msgspec.Struct, kw_only=True):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     seed: int
     frozen_at: str
     model: str
@@ -42,10 +48,24 @@ class Design(msgspec.Struct, kw_only=True):
     expected: int | None = None
     # The bounds after each finished round.
     looks: list[Look] = []
+    # How many audits before it this one goes on from, and when the first of them began.
+    renewals: int = 0
+    first_frozen_at: str | None = None
+    # Why the certificate before it was withdrawn.
+    withdrawn: str | None = None
 
     @property
     def rounds(self) -> int:
         return len(self.sides["positive"].stakes)
+
+
+class Evidence(NamedTuple):
+    """What a renewal keeps."""
+
+    # By side.
+    carried: Mapping[str, float] = {}
+    # By key, for the pages whose verdict stands.
+    levels: Mapping[str, float] = {}
 
 
 def freeze(
@@ -55,21 +75,29 @@ def freeze(
     target: Target,
     seed: int,
     number: int,
+    earlier: Evidence,
 ) -> tuple[Design, Iterator[dict[str, Any]]]:
     """The design, and the rows of `audit_pages`."""
-    ranks = np.array([rank for _, _, rank in population])
+    ranks = np.array([page.rank for page in population])
+    levels = np.array([earlier.levels.get(page.key, 0.0) for page in population])
     strata, sides = np.zeros(len(population), dtype=np.int64), {}
     for name, doubts in zip(SIDES, (1 - ranks, ranks), strict=True):
-        on_side = np.array([side == name for _, side, _ in population], dtype=np.bool_)
-        strata[on_side], found = stratify(doubts[on_side])
-        sides[name] = SideDesign(found.sizes.tolist(), found.doubts.tolist())
+        on_side = np.array([page.side == name for page in population], dtype=np.bool_)
+        strata[on_side], found = stratify(
+            doubts[on_side], levels[on_side], earlier.carried.get(name, 0.0)
+        )
+        sides[name] = SideDesign(
+            found.sizes.tolist(),
+            found.doubts.tolist(),
+            first_levels=found.first_levels.tolist(),
+            carried=found.carried,
+        )
     # With the number, a seed that is used again draws independently of the earlier audit.
     tickets, turns = np.random.default_rng([seed, number]).random((2, len(population))).tolist()
     rows = (
-        {"key": k, "side": side, "stratum": s, "ticket": ticket, "turn": turn, "asked": not side}
-        for (k, side, _), s, ticket, turn in zip(
-            population, strata.tolist(), tickets, turns, strict=True
-        )
+        {name: getattr(page, name) for name in ("key", "side", *VERSION)}
+        | {"stratum": s, "ticket": ticket, "turn": turn, "asked": not page.side}
+        for page, s, ticket, turn in zip(population, strata.tolist(), tickets, turns, strict=True)
     )
     design = Design(
         seed=seed,

@@ -45,7 +45,7 @@ def _unjudged(tally: Tally) -> int:
 
 def _draw(side: Side, step: Draw, truth: Counts, random: np.random.Generator) -> Side:
     drawn = random.binomial(truth - side.seen, step.rates[:, None])
-    return side.after(step.stake, step.rates, drawn)
+    return side.after(step.stakes, step.rates, drawn)
 
 
 def _imagine(side: Side, random: np.random.Generator) -> Counts:

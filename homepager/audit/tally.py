@@ -31,11 +31,19 @@ def count(design: Design, rows: Sequence[AnyRow]) -> Count:
         for name in ("positive", "negative")
     )
     undecided = [row for row in waiting if not row.side and row.verdict != "positive"]
-    displaced = [r for r in waiting if (r.verdict != r.side if r.side else r.verdict == "positive")]
+    displaced = [r for r in waiting if (r.verdict == "positive") != (r.side == "positive")]
+    before = [row.verdict == "positive" for row in rows if not row.side and row.finding == "unsure"]
     confirmed = sum(not row.side and row.finding == "positive" for row in rows)
     left_out = sum(row.finding == "unsure" for row in rows)
     return Count(
-        Tally(accepted, rejected, confirmed, len(undecided), len(displaced)),
+        Tally(
+            accepted,
+            rejected,
+            confirmed,
+            len(undecided),
+            len(displaced),
+            (sum(before), before.count(False)),
+        ),
         judged=len(rows) - len(waiting) - left_out,
         left_out=left_out,
         waiting=len(waiting),
@@ -51,11 +59,17 @@ def _side(design: SideDesign, judged: Sequence[AnyRow], finished: int) -> Side:
         finding = UNSURE if row.finding == "unsure" else RIGHT if row.finding == row.side else WRONG
         round = finished if row.round is None else min(row.round, finished)
         (drawn if row.drawn and round < finished else chosen)[round, row.stratum, finding] += 1
+    # Of a drawn page that has been forgotten, nobody knows the answer.
+    for round, counts in enumerate(design.drawn[:finished]):
+        drawn[round, :, UNSURE] += np.array(counts, dtype=np.int64) - drawn[round].sum(axis=1)
+    stakes = [np.broadcast_to(each, strata) for each in design.stakes[:finished]]
     return Side(
         np.array(design.sizes, dtype=np.int64),
         np.array(design.doubts),
-        np.array(design.stakes[:finished]),
+        np.array(stakes).reshape(finished, strata),
         np.array(design.rates[:finished]).reshape(finished, strata),
         drawn,
         chosen,
+        np.array(design.first_levels or [0.0] * strata),
+        design.carried,
     )

@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from homepager.collection.judgments.certificates import Certificate
-from homepager.console.output import floor_percent, precision_and_recall
+from homepager.collection.judgments.certificates import Certificate, as_json
+from homepager.console.output import counted, floor_percent, precision_and_recall
+from homepager.console.status import skips_notice
+from homepager.filtering.language.text import one_line
+
+_MOST_NAMED = 5
 
 
 def headline(certificate: Certificate) -> str:
@@ -17,6 +20,8 @@ def headline(certificate: Certificate) -> str:
         f"{floor_percent(certificate.recall_low)}, "
         f"each with {certificate.confidence:.0%} confidence"
     )
+    if certificate.withdrawn:
+        return f"The certificate is withdrawn. {certificate.withdrawn}"
     if certificate.stale:
         return f"Stale: the pages or verdicts have changed since the audit, which showed {bounds}."
     if certificate.certified:
@@ -26,13 +31,26 @@ def headline(certificate: Certificate) -> str:
     return "Not certified: the audit found no homepage."
 
 
+def limit_lines(certificate: Certificate) -> Iterator[str]:
+    """What belongs beside the headline."""
+    yield certificate.scope
+    if count := certificate.unread_count:
+        named = [f"{each.site} ({each.reason})" for each in certificate.unread_sites[:_MOST_NAMED]]
+        more = f" and {count - len(named):,} more" if count > len(named) else ""
+        yield one_line(
+            f"{counted(count, 'site')} could not be read in full: {'; '.join(named)}{more}."
+        )
+    if certificate.left_out:
+        yield skips_notice(certificate.left_out)
+
+
 def summary_lines(certificate: Certificate) -> Iterator[str]:
     yield headline(certificate)
-    yield certificate.scope
+    yield from limit_lines(certificate)
     yield f"Target: {precision_and_recall(certificate.target)}."
     yield f"Judged: {certificate.judged:,} of {certificate.pages:,} pages."
-    if certificate.left_out:
-        yield f"Left out, because nobody could judge them: {certificate.left_out:,}."
+    if certificate.renewals:
+        yield f"Renewal {certificate.renewals:,} of the audit of {certificate.first_frozen_at}."
     if certificate.estimated:
         estimated = precision_and_recall(certificate.estimated)
         yield f"Estimated from other sites, and not certified: {estimated}."
@@ -48,16 +66,25 @@ def templates_of(package: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"floor_percent": floor_percent, "headline": headline, "n": "{:,}".format}
+    templates.filters |= {
+        "floor_percent": floor_percent,
+        "headline": headline,
+        "limit_lines": limit_lines,
+        "n": "{:,}".format,
+    }
     return templates
+
+
+def certificate_html(certificate: Certificate) -> str:
+    page = templates_of("homepager.certificate").get_template("certificate.html")
+    return page.render(certificate=certificate)
 
 
 def write_certificate(directory: Path, certificate: Certificate) -> Path:
     """Writes certificate.html and certificate.json, and returns the path of the first."""
-    page = templates_of("homepager.certificate").get_template("certificate.html")
     files = {
-        "certificate.json": msgspec.json.format(msgspec.json.encode(certificate)) + b"\n",
-        "certificate.html": page.render(certificate=certificate).encode(),
+        "certificate.json": as_json(certificate),
+        "certificate.html": certificate_html(certificate).encode(),
     }
     directory.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():

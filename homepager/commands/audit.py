@@ -34,6 +34,9 @@ def audit(
     seed: Annotated[
         int | None, Option(min=0, max=2**53, metavar="N", help="For a new audit's draws.")
     ] = None,
+    anew: Annotated[
+        bool, Option("--anew", help="Sample from the start, and do not renew the last audit.")
+    ] = False,
     precision: flags.Precision = None,
     recall: flags.Recall = None,
     who: flags.Who = None,
@@ -56,27 +59,30 @@ def audit(
 
             _show_known(known_recall(workspace.database, known), as_json)
             return
-        certificate = _run_audit(workspace, answers, seed, flags.judge_name(who))
+        certificate = _run_audit(workspace, answers, seed, flags.judge_name(who), anew=anew)
         _show_audit(workspace, certificate, sheet, as_json)
 
 
 def _run_audit(
-    workspace: "Workspace", answers: Path | None, seed: int | None, who: str
+    workspace: "Workspace", answers: Path | None, seed: int | None, who: str, *, anew: bool
 ) -> "Certificate":
     from homepager.audit.answers import read_answer_key
     from homepager.audit.runs import answer_from, begin_or_resume
     from homepager.collection.summary import read_summary
 
     key = read_answer_key(answers) if answers else None
-    certificate, is_new = begin_or_resume(workspace, seed)
+    certificate, is_new = begin_or_resume(workspace, seed, anew=anew)
     with workspace.database.reading() as connection:
         states = read_summary(connection, 0).states
     if states["waiting"] or states["crawling"]:
-        log.warning("The crawl is unfinished: new pages will make the audit stale.")
+        log.warning("The crawl is unfinished: the audit will have to be renewed for its pages.")
     if is_new:
-        more = max(certificate.expected - certificate.judged, certificate.waiting)
+        more = max(
+            certificate.expected - certificate.judged - certificate.left_out, certificate.waiting
+        )
+        kept = ", and kept the evidence on those that stand" if certificate.renewals else ""
         log.info(
-            f"Froze the verdicts of {counted(certificate.pages, 'page')}. "
+            f"Froze the verdicts of {counted(certificate.pages, 'page')}{kept}. "
             f"Expect about {counted(more, 'judgment')}, and more if the model errs often here."
         )
     elif seed not in (None, certificate.seed):
@@ -89,7 +95,7 @@ def _show_audit(
 ) -> None:
     import msgspec
 
-    from homepager.audit.answers import waiting_pages
+    from homepager.audit.answers import skipped_pages, waiting_pages
     from homepager.certificate.writing import summary_lines, write_certificate
     from homepager.inputs.sheets import blank_sheet
 
@@ -98,16 +104,21 @@ def _show_audit(
         show_json(msgspec.to_builtins(certificate))
     elif sheet:
         with workspace.database.reading() as connection:
-            show(blank_sheet(page.url for page in waiting_pages(connection)))
+            wanted = waiting_pages(connection) or (
+                [] if certificate.certified else skipped_pages(connection)
+            )
+        show(blank_sheet(page.url for page in wanted))
     else:
         show("\n".join(summary_lines(certificate)))
     if certificate.stale:
-        log.info("Run `homepager audit` again to begin anew. The judgments are kept.")
-    elif certificate.waiting and not certificate.certified:
+        log.info("The audit takes in the changes once this round is judged.")
+    if certificate.waiting and not certificate.certified:
         log.info(
             f"This round still needs {counted(certificate.waiting, 'judgment')}: use "
             "`homepager review`, or fill in `homepager audit --sheet` and give it to --answers."
         )
+    elif certificate.left_out and not certificate.certified:
+        log.info("To judge the skipped pages, use `homepager audit --sheet`, or Pages in `review`.")
     else:
         log.info(f"Wrote {path}, and the same as JSON.")
 

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Self
 from homepager.collection.summary import SiteCounts
 from homepager.console.output import counted, log, logs_json
 from homepager.crawler.state.contract import Stage
-from homepager.filtering.fetch import NO_LINK, OUT_OF_SCOPE, SCRIPTS, UNREAD_FORM
+from homepager.filtering.fetch import DEAD_ENDS
 
 if TYPE_CHECKING:
     from rich.status import Status
 
 _SECONDS_BETWEEN_LINES = 30
-_DEAD_ENDS = NO_LINK, OUT_OF_SCOPE, SCRIPTS, UNREAD_FORM
 
 
 class Progress:
@@ -58,7 +57,7 @@ class Progress:
             cut = f" Cut short: {site.cut_short}." if site.cut_short else ""
             found = f"{counted(site.positive, 'homepage')}, {site.uncertain:,} uncertain"
             log.info(f"{site.site}: {counted(site.pages, 'page')}, {found}.{cut}")
-            ends = (p.reason for p in site.problems if p.reason.startswith(_DEAD_ENDS))
+            ends = (p.reason for p in site.problems if p.reason.startswith(DEAD_ENDS))
             for reason in ends if not (site.positive or site.uncertain) else ():
                 log.warning(f"{site.site} was hardly read: {reason}.")
         elif site.problems:

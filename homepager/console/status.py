@@ -86,6 +86,10 @@ def unknown_language_notice(summary: Summary) -> str:
     )
 
 
+def skips_notice(count: int) -> str:
+    return f"Skipped pages, each counted as a wrong verdict until somebody judges it: {count:,}."
+
+
 def _browser_notice(summary: Summary) -> str:
     if not summary.need_browser:
         return ""
@@ -179,7 +183,12 @@ def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
     bounds = precision_and_recall(
         {"precision": audit["precision_low"], "recall": audit["recall_low"]}
     )
+    if audit["withdrawn"]:
+        yield f"The certificate is withdrawn. {audit['withdrawn']} Run `homepager audit`."
+        return
     yield f"{state}: at least {bounds}, from {counted(audit['judged'], 'judgment')}."
     if audit["stale"]:
         yield "The collection has changed since, and is not certified: run `homepager audit`."
+    if audit["left_out"]:
+        yield skips_notice(audit["left_out"])
     yield SCOPE

@@ -41,6 +41,7 @@ def classify_stale(
                     on_site(counts_of(connection, snapshot.name))
                 else:
                     overtaken.append(snapshot.name)
+            workspace.refresh_certificate()
         names = overtaken
 
 

@@ -74,3 +74,25 @@ def test_known_homepages_are_traced_through_a_crawl(tmp_path, web):
     report = json.loads(succeed("audit", "-d", tmp_path, "--known", known, "--json").stdout)
     assert {m["url"].removeprefix(site.origin): m["lost_at"] for m in report["misses"]} == fates
     assert "Found 0 of 4" in succeed("audit", "-d", tmp_path, "--known", known).stdout
+
+
+def test_the_files_name_their_subject_and_go_stale_with_a_crawl(tmp_path, web):
+    site = web.serve(department(4))
+    banned = web.serve({"/robots.txt": "User-agent: *\nDisallow: /"})
+    succeed("crawl", site.url, banned.url, "--delay", 0, "-d", tmp_path)
+    lines = (f"{site.origin}{path},{'no' if path == '/' else 'yes'}\n" for path in site.routes)
+    (tmp_path / "answers.csv").write_text("".join(lines))
+    answers = "--answers", tmp_path / "answers.csv", "--who", "A <b>librarian"
+    printed = succeed("audit", *answers, "-d", tmp_path).stdout
+    assert f"{banned.name} (forbidden by robots.txt)" in printed
+    stored = json.loads((tmp_path / "certificate.json").read_text())
+    assert (stored["certified"], stored["sites"]) == (True, [site.name])
+    page = (tmp_path / "certificate.html").read_text()
+    for text in (tmp_path.name, banned.name, "A &lt;b&gt;librarian", stored["frozen_at"][:10]):
+        assert text in page
+
+    site.routes |= department(5)
+    succeed("recrawl", "--all", "-d", tmp_path)
+    stored = json.loads((tmp_path / "certificate.json").read_text())
+    assert (stored["certified"], stored["stale"]) == (False, True)
+    assert "Certified" not in (tmp_path / "certificate.html").read_text()

@@ -13,6 +13,7 @@ from homepager.collection.forget import find_traces, remove_traces
 from homepager.collection.judgments import review_queue
 from homepager.collection.judgments.certificates import quality_of
 from homepager.collection.judgments.history import record_judgments
+from homepager.filtering.urls import key_of
 from tests.review.invented import Invented, campus, collect, people, put
 
 PAGES = campus(1_500)
@@ -113,15 +114,75 @@ def test_pages_judged_before_or_beside_the_audit_count_once(workspace):
     assert (certificate.certified, certificate.judged) == (True, len(judged))
 
 
-def test_pages_that_nobody_could_judge_are_left_out(workspace):
-    certificate = certify(workspace, KEY | {page.key: "unsure" for page in PAGES[::20]})
-    assert certificate.certified
-    assert 0 < certificate.left_out < len(PAGES) / 20
+def test_skips_buy_no_certificate_until_they_are_judged(tmp_path):
+    wrong = people(35, verdict="positive", probability=0.97)
+    with collect(tmp_path, [*PAGES, *wrong]) as workspace:
+        certificate = certify(workspace, KEY | {page.key: "unsure" for page in wrong})
+        accepted = [row.url for row in read_rows(workspace.database, "positive")]
+        homepages = {page.url for page in PAGES if page.is_homepage}
+        assert not certificate.certified
+        assert certificate.precision_low <= len(homepages & set(accepted)) / len(accepted)
+        assert certificate.most_false >= certificate.skipped_exported > 0
+        assert certify(workspace, KEY | {page.key: "no" for page in wrong}).certified
 
 
-def test_a_nearly_complete_key_leaves_out_what_it_lacks(workspace):
+def test_a_nearly_complete_key_skips_what_it_lacks(workspace):
     certificate = certify(workspace, dict(list(KEY.items())[50:]))
-    assert (certificate.certified, certificate.left_out > 0) == (True, True)
+    assert (certificate.waiting, certificate.left_out > 0) == (0, True)
+
+
+def unjudged_accepted(workspace):
+    rows = read_rows(workspace.database, "positive")
+    return [key_of(row.url) for row in rows if row.decided_by != "person"]
+
+
+def test_a_refuted_certificate_is_withdrawn_and_says_why(workspace):
+    first = certify(workspace)
+    wrong = dict.fromkeys(unjudged_accepted(workspace)[: first.most_false + 1], "no")
+    judge(workspace, wrong)
+    refuted = recount(workspace)
+    assert (refuted.certified, "more wrong verdicts" in refuted.withdrawn) == (False, True)
+    assert refuted.precision_low < first.precision_low
+    again, is_new = begin_or_resume(workspace, 1)
+    assert (is_new, again.waiting > 0, again.withdrawn) == (True, True, refuted.withdrawn)
+    done = answer_from(workspace, KEY | wrong, "someone")
+    assert (done.certified, done.withdrawn) == (True, None)
+
+
+def edited(pages, html):
+    return [replace(page, html=html) for page in pages]
+
+
+def test_a_renewal_asks_only_about_the_new_and_changed(tmp_path, store):
+    with collect(tmp_path, PAGES, store) as workspace:
+        first = certify(workspace)
+        put(workspace, counted := edited(PAGES, "<p>Some text. 1,024"))
+        second, _ = begin_or_resume(workspace, 1)
+        assert (second.certified, second.renewals, second.judged) == (True, 1, first.judged)
+
+        changed = edited(PAGES[:45], "<p>Quite another page now.")
+        put(workspace, [*changed, *counted[45:]])
+        third = certify(workspace)
+        assert (third.certified, third.renewals) == (True, 2)
+        assert 0 < third.judged - first.judged < first.judged / 5
+
+
+def test_a_site_that_is_skipped_or_replaced_is_not_certified_by_old_evidence(workspace):
+    certify(workspace)
+    put(workspace, new := people(40, verdict="positive", probability=0.99))
+    assert not certify(workspace, KEY | {page.key: "unsure" for page in new}).certified
+    put(workspace, edited(PAGES, "<p>Quite another page now."))
+    assert begin_or_resume(workspace, 1)[0].recall_low < 0.5
+
+
+def test_an_audit_of_several_days_ends_despite_nightly_changes(workspace):
+    begin_or_resume(workspace, 1)
+    for day in range(60):
+        put(workspace, people(1, verdict="negative", probability=0.001, html=f"<p>{'news' * day}"))
+        judge(workspace, {key: KEY.get(key, "no") for key in asked(workspace)[:40]})
+        if recount(workspace).certified:
+            break
+    assert quality(workspace)["certified"]
 
 
 def test_a_partial_key_leaves_the_other_pages_waiting(workspace):

@@ -9,10 +9,10 @@ from scipy.stats import binom
 
 from homepager.audit.bounds import Tally, bounds_of
 from homepager.audit.evidence import RIGHT, WRONG, Side, log_evidence, most_unseen
-from homepager.audit.simulation import forecast, simulate
+from homepager.audit.simulation import forecast
 from homepager.audit.strata import stratify
 from homepager.classify.thresholds import Target
-from tests.audit.worlds import WORLDS, audit, invent
+from tests.audit.worlds import SKIPPING, WORLDS, Collection, World, audit, year_of_renewals
 
 RUNS = 40
 
@@ -72,11 +72,34 @@ def test_a_good_model_needs_fewer_judgments_than_a_bad_one():
 
 
 def test_the_forecast_is_near_for_a_calibrated_model():
-    random = np.random.default_rng(0)
-    tally, truth, _ = invent(WORLDS["good model"], random)
-    last = simulate(tally, truth, Target(), random)[-1]
-    taken = last.accepted.seen.sum() + last.rejected.seen.sum()
-    assert forecast(tally, Target(), 0) == pytest.approx(taken, rel=0.35)
+    collection = Collection(WORLDS["good model"], 0)
+    expected = forecast(collection.freeze()[0], Target(), 0)
+    assert expected == pytest.approx(collection.audit().judged, rel=0.35)
+
+
+@pytest.mark.parametrize("name", SKIPPING)
+def test_skips_that_hide_errors_leave_the_bounds_true(name):
+    outcomes = [audit(SKIPPING[name], seed) for seed in range(RUNS // 2)]
+    wrong = sum(not (each.precision_held and each.recall_held) for each in outcomes)
+    assert wrong <= binom.ppf(0.999, RUNS // 2, 0.1)
+
+
+def test_renewals_are_cheap_and_true():
+    years = [year_of_renewals(World(10_000, 0.15, 4.2, 4.2), seed) for seed in range(5)]
+    assert all(o.certified and o.precision_held and o.recall_held for year in years for o in year)
+    assert all(sum(each.judged for each in year[1:]) < 12 * year[0].judged / 5 for year in years)
+
+
+def test_uncertain_pages_are_sampled_where_that_is_cheaper():
+    collection = Collection(World(400_000, 0.15, 4.5, 4.5), 0)
+    assert collection.audit().certified
+    is_uncertain = (collection.chances > 0.2) & (collection.chances <= 0.9)
+    assert collection.is_asked[is_uncertain].mean() < 0.9
+
+
+def test_errors_are_taken_to_hide_among_the_new_pages():
+    _, side = stratify(np.full(1_003, 0.01), np.array([0.5] * 1_000 + [0.0] * 3))
+    assert most_unseen(side, 0.05) == 3 + 5
 
 
 def test_nothing_is_proved_without_a_draw_and_everything_by_a_census():

@@ -1,32 +1,50 @@
 """An audit's frozen population: its draws, and what has become of its pages."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, case, func, or_, select
+from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
-from homepager.collection.judgments.history import last_judgment_id, skipped_keys
+from homepager.collection.judgments.history import VERSION, last_judgment_id, skipped_keys
 from homepager.collection.properties import current_edition
-from homepager.collection.schema import audit_pages, audits, pages
-from homepager.collection.statements import AnyRow, batches, select_among, upsert
+from homepager.collection.schema import audit_pages, audits, judgments, pages
+from homepager.collection.statements import AnyRow, batches, select_among, update_each, upsert
 
 IS_JUDGED = (pages.c.decided_by == "person") & ~pages.c.recheck
+_VERSION_NOW = [pages.c[name].label(f"now_{name}") for name in VERSION]
 
 
-def read_population(connection: Connection) -> list[AnyRow]:
-    """(key, side, rank) of every row of the collection, in the order of the keys."""
-    is_sampled = (pages.c.decided_by != "person") & (pages.c.verdict != "uncertain")
-    side = case((is_sampled, pages.c.verdict)).label("side")
-    query = select(pages.c.key, side, pages.c.rank).where(pages.c.listed).order_by(pages.c.key)
+def read_population(connection: Connection, skipped_after: int) -> list[AnyRow]:
+    """Key, side, rank and version of every row of the collection, in the order of the keys."""
+    is_sampled = (pages.c.decided_by != "person") & pages.c.key.not_in(skipped_keys(skipped_after))
+    side = case((is_sampled, _side_of(pages.c.verdict))).label("side")
+    query = select(pages.c.key, side, *pages.c["rank", *VERSION]).where(pages.c.listed)
+    return list(connection.execute(query.order_by(pages.c.key)))
+
+
+def read_unjudged(connection: Connection) -> list[AnyRow]:
+    """The latest audit's unjudged pages that are still on their side: frozen, and as `now_…`."""
+    query = (
+        select(*audit_pages.c["key", "side", "stratum", *VERSION], *_VERSION_NOW)
+        .join_from(audit_pages, pages)
+        .where(pages.c.listed, pages.c.decided_by != "person")
+        .where(_side_of(pages.c.verdict) == audit_pages.c.side)
+    )
     return list(connection.execute(query))
 
 
 def open_audit(
-    connection: Connection, number: int, design: Any, population: Iterable[Mapping[str, Any]]
+    connection: Connection,
+    number: int,
+    design: Any,
+    population: Iterable[Mapping[str, Any]],
+    skipped_after: int,
 ) -> None:
-    last = last_judgment_id(connection)
-    marks = {"edition": current_edition(connection), "began_after": last, "counted_to": last}
-    connection.execute(audits.insert().values(number=number, design=design, **marks))
+    marks = {"began_after": skipped_after, "counted_to": last_judgment_id(connection)}
+    edition = current_edition(connection)
+    connection.execute(
+        audits.insert().values(number=number, design=design, edition=edition, **marks)
+    )
     connection.execute(audit_pages.delete())
     upsert(connection, audit_pages, population)
 
@@ -40,20 +58,48 @@ def save_audit(connection: Connection, number: int, design: Any, certificate: An
 def read_findings(connection: Connection, audit: AnyRow) -> list[AnyRow]:
     """The audit's pages that have been asked for or judged, or whose verdict has moved.
 
-    `finding` is positive, negative, unsure or None.
+    `finding` is positive, negative, unsure or None. It is of the frozen version if that was judged.
     """
     twin = pages.alias()
     verdict = func.coalesce(twin.c.verdict, pages.c.verdict)
     is_skipped = pages.c.key.in_(skipped_keys(audit.began_after))
-    finding = case((IS_JUDGED, pages.c.verdict), (is_skipped, "unsure"))
+    latest = case((IS_JUDGED, pages.c.verdict), (is_skipped, "unsure"))
+    is_as_frozen = func.coalesce(audit_pages.c.text_hash, pages.c.text_hash) == pages.c.text_hash
+    found = case((is_as_frozen, latest), else_=func.coalesce(audit_pages.c.finding, latest))
+    # Nobody can be asked about a page that has gone since it was drawn.
+    finding = func.coalesce(found, case((pages.c.gone & audit_pages.c.drawn, "unsure")))
     query = (
-        select(*audit_pages.c["key", "side", "stratum", "round", "drawn", "asked"])
-        .add_columns(finding.label("finding"), verdict.label("verdict"), pages.c.rank)
+        select(*audit_pages.c["key", "side", "stratum", "round", "drawn", "asked", *VERSION])
+        .add_columns(finding.label("finding"), audit_pages.c.finding.label("noted"))
+        .add_columns(verdict.label("verdict"), pages.c.rank, *_VERSION_NOW)
         .join_from(audit_pages, pages)
         .outerjoin(twin, twin.c.key == pages.c.copy_of)
-        .where(or_(audit_pages.c.asked, finding.is_not(None), verdict != audit_pages.c.side))
+        .where(
+            or_(audit_pages.c.asked, finding.is_not(None), _side_of(verdict) != audit_pages.c.side)
+        )
     )
     return list(connection.execute(query))
+
+
+def note_findings(connection: Connection, rows: Iterable[AnyRow]) -> None:
+    """So that they outlast a change of their page."""
+    new = (row for row in rows if row.text_hash == row.now_text_hash and row.finding != row.noted)
+    update_each(connection, audit_pages, {row.key: {"finding": row.finding} for row in new})
+
+
+def skipped_in(connection: Connection, audit: AnyRow) -> list[AnyRow]:
+    is_skipped = ~IS_JUDGED & pages.c.key.in_(skipped_keys(audit.began_after))
+    query = select(pages).join_from(audit_pages, pages).where(is_skipped)
+    return list(connection.execute(query.order_by(audit_pages.c.turn)))
+
+
+def judges_of(connection: Connection) -> tuple[list[str], float | None]:
+    """Who has judged the audit's pages, and when the last of them did."""
+    answered = select(judgments.c.who, func.max(judgments.c.at)).where(
+        judgments.c.key.in_(select(audit_pages.c.key)), judgments.c.answer != "withdrawn"
+    )
+    found = connection.execute(answered.group_by(judgments.c.who).order_by(judgments.c.who)).all()
+    return [who for who, _ in found], max((at for _, at in found), default=None)
 
 
 def ask_for(connection: Connection, keys: Iterable[str], round: int | None = None) -> None:
@@ -63,12 +109,18 @@ def ask_for(connection: Connection, keys: Iterable[str], round: int | None = Non
         connection.execute(update.values(asked=True, round=round))
 
 
-def draw(connection: Connection, round: int, side: str, lowest_tickets: Iterable[float]) -> None:
-    """Draws from each stratum the pages whose ticket is at least its lowest."""
+def draw(
+    connection: Connection, round: int, side: str, lowest_tickets: Sequence[float]
+) -> list[int]:
+    """Draws from each stratum the pages whose ticket is at least its lowest, and counts them."""
     pool = audit_pages.update().where(audit_pages.c.side == side, audit_pages.c.round.is_(None))
-    for stratum, lowest in enumerate(lowest_tickets):
-        chosen = pool.where(audit_pages.c.stratum == stratum, audit_pages.c.ticket >= lowest)
-        connection.execute(chosen.values(round=round, drawn=True, asked=True))
+    taken = pool.values(round=round, drawn=True, asked=True)
+    return [
+        connection.execute(
+            taken.where(audit_pages.c.stratum == n, audit_pages.c.ticket >= t)
+        ).rowcount
+        for n, t in enumerate(lowest_tickets)
+    ]
 
 
 def share_among(connection: Connection, keys: Iterable[str]) -> float:
@@ -80,3 +132,8 @@ def share_among(connection: Connection, keys: Iterable[str]) -> float:
 
 def latest_audit(connection: Connection) -> AnyRow | None:
     return connection.execute(select(audits).order_by(audits.c.number.desc()).limit(1)).first()
+
+
+def _side_of(verdict: ColumnElement[str]) -> ColumnElement[str]:
+    """An uncertain page is not exported, so it is a miss if it is a homepage."""
+    return case((verdict == "positive", "positive"), else_="negative")

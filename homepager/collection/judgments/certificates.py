@@ -8,6 +8,10 @@ from msgspec.structs import replace
 from homepager.collection.plain_sql import Reader
 
 SCOPE = "Recall is relative to the pages crawled: a homepage that was never fetched is not counted."
+REFUTED = (
+    "People have since found more wrong verdicts than the audit allowed for, so its draws were "
+    "unlucky or its judgments mistaken."
+)
 
 # Plain SQL, because `status` runs without SQLAlchemy.
 _LATEST = """
@@ -31,6 +35,11 @@ class Look(msgspec.Struct, frozen=True):
     judged: int
     precision_low: float
     recall_low: float
+
+
+class UnreadSite(msgspec.Struct, frozen=True):
+    site: str
+    reason: str
 
 
 class Certificate(msgspec.Struct, frozen=True, kw_only=True):
@@ -59,6 +68,19 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True):
     frozen_at: str
     looks: list[Look]
     strata: list[Stratum]
+    # An earlier release did not store these.
+    skipped_exported: int = 0
+    is_refuted: bool = False
+    withdrawn: str | None = None
+    renewals: int = 0
+    first_frozen_at: str | None = None
+    judged_until: str | None = None
+    judges: list[str] = []
+    collection: str | None = None
+    site_count: int = 0
+    sites: list[str] = []
+    unread_count: int = 0
+    unread_sites: list[UnreadSite] = []
 
 
 def read_certificate(reader: Reader) -> Certificate | None:
@@ -67,12 +89,17 @@ def read_certificate(reader: Reader) -> Certificate | None:
     [(text, is_current, is_counted)] = latest
     stored = msgspec.json.decode(text, type=Certificate)
     # A judgment that is yet to be counted may overrule one that the bounds rest on.
-    holds = bool(is_current and is_counted)
+    # An earlier release left skipped pages out of its bounds, and did not name the collection.
+    holds = bool(is_current and is_counted) and bool(stored.collection or not stored.left_out)
     return replace(stored, stale=not is_current, certified=stored.certified and holds)
+
+
+def as_json(certificate: Certificate) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(certificate)) + b"\n"
 
 
 def quality_of(reader: Reader) -> dict[str, Any] | None:
     """None if there has been no audit."""
     certificate = read_certificate(reader)
-    names = ("certified", "stale", "precision_low", "recall_low", "judged")
+    names = ("certified", "stale", "precision_low", "recall_low", "judged", "left_out", "withdrawn")
     return {name: getattr(certificate, name) for name in names} if certificate else None

@@ -1,0 +1,76 @@
+"""What an audit's evidence still says once the collection has changed."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from types import SimpleNamespace
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection
+
+from homepager.audit.design import SIDES, Design, Evidence
+from homepager.audit.evidence import carried_on
+from homepager.audit.tally import count
+from homepager.collection.judgments import audits
+from homepager.collection.statements import AnyRow
+from homepager.crawler.archive.segments import Segments
+from homepager.errors import DamagedFileError, PageLimitError
+from homepager.filtering.fetch import Stored
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.page import Page
+
+_LEAST_WORDS_SHARED = 0.8
+_WORD = re.compile(r"[a-z]+|[^\W\d]{1,2}")
+
+
+def is_in_mid_round(connection: Connection) -> bool:
+    """A round that is partly judged cannot be dropped: that might depend on what it has shown."""
+    audit = audits.latest_audit(connection)
+    assert audit
+    drawn = [row for row in audits.read_findings(connection, audit) if row.drawn]
+    open_rounds = {row.round for row in drawn if not row.finding}
+    return any(row.finding and row.round in open_rounds for row in drawn)
+
+
+def evidence_kept(connection: Connection, is_alike: Callable[[AnyRow], bool]) -> Evidence | None:
+    """None if an earlier release stored the audit, and it was stale by then."""
+    audit = audits.latest_audit(connection)
+    assert audit
+    findings, unjudged = audits.read_findings(connection, audit), audits.read_unjudged(connection)
+    if any(row.text_hash is None for row in (*findings, *unjudged)):
+        return None
+    # An answer about a page that had turned into another says nothing of the one that was drawn.
+    rows: list[Any] = [
+        SimpleNamespace(**row._asdict() | {"finding": "unsure"})
+        if row.finding and not row.noted and not is_alike(row)
+        else row
+        for row in findings
+    ]
+    tally = count(msgspec.convert(audit.design, Design), rows).tally
+    sides = dict(zip(SIDES, (tally.accepted, tally.rejected), strict=True))
+    levels = {name: side.levels[-1] for name, side in sides.items()}
+    return Evidence(
+        {name: carried_on(side) for name, side in sides.items()},
+        {row.key: float(levels[row.side][row.stratum]) for row in unjudged if is_alike(row)},
+    )
+
+
+def are_alike(segments: Segments, matcher: Matcher, row: AnyRow) -> bool:
+    """The frozen version and the present one: a counter or a date makes no new page."""
+    if row.text_hash == row.now_text_hash:
+        return True
+    places = (
+        Stored(row.segment, row.start, row.length),
+        Stored(row.now_segment, row.now_start, row.now_length),
+    )
+    with suppress(DamagedFileError, PageLimitError):
+        then, now = (segments.capture(place).parse(matcher) for place in places)
+        old, new = _words_of(then), _words_of(now)
+        has_its_title = _WORD.findall(then.title.lower()) == _WORD.findall(now.title.lower())
+        return has_its_title and len(old & new) >= _LEAST_WORDS_SHARED * len(old | new)
+    return False
+
+
+def _words_of(page: Page) -> set[str]:
+    return set(_WORD.findall(" ".join(set(page.lines) - set(page.menu_lines)).lower()))
