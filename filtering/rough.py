@@ -89,7 +89,7 @@ def evidence(
     """A row for each page: the lists' bits in each of PLACES, then STRUCTURE."""
     # In this order, what counting lines took is free again before the graph is built.
     site_wide, graph = site_wide_lines(site), site.graph
-    found = np.array([_keywords(page, site_wide) for page in site.pages], dtype=np.uint32)
+    found = np.array([own_keywords(page, site_wide) for page in site.pages], dtype=np.uint32)
     anywhere = _bit_vectors(site, recorded)
     text, short, title = found.reshape(-1, 3).T & anywhere
     group = propagate(graph, text | title, parse_pgms(pgm), profile.organisation_bits)
@@ -97,7 +97,7 @@ def evidence(
     bits = places[:, :, None] >> np.arange(len(profile.lists), dtype=np.uint32) & 1
     is_entry = graph.entry[graph.directory] == np.arange(graph.size)
     pages = zip(site.pages, site.lexicons, strict=True)
-    clues = np.array([_clues(*each, site_wide) for each in pages], dtype=np.float32)
+    clues = np.array([page_clues(*each, site_wide) for each in pages], dtype=np.float32)
     columns = [
         bits.reshape(graph.size, len(PLACES) * len(profile.lists)),
         is_entry & (graph.directory == 0),
@@ -117,7 +117,7 @@ def _bit_vectors(site: Site, recorded: Mapping[str, int]) -> Bits:
     return np.array(found, dtype=np.uint32)
 
 
-def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
+def own_keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
     """Which of the page's bits stand in its own text, in a short line of that, and in its title."""
     text = short = 0
     in_menu = set(page.menu_lines)
@@ -129,7 +129,7 @@ def _keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
     return text, short, page.other_bits
 
 
-def _clues(page: Page, lexicon: Lexicon, site_wide: frozenset[str]) -> list[float]:
+def page_clues(page: Page, lexicon: Lexicon, site_wide: frozenset[str]) -> list[float]:
     """The columns of STRUCTURE that need no graph."""
     heading = next((text for _, text in page.headings if text not in site_wide), "")
     own = set(page.lines).difference(page.menu_lines) - site_wide
