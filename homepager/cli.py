@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from homepager.commands import audit, crawl, explain, export, forget, ingest, review, status, train
+from homepager.commands import (
+    audit,
+    crawl,
+    explain,
+    export,
+    forget,
+    ingest,
+    match,
+    review,
+    status,
+    train,
+)
 from homepager.console.output import log, log_to_console
 from homepager.errors import HomepagerError
 from homepager.settings.memory import collect_garbage_seldom
@@ -19,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (crawl, ingest, status, export, explain, forget, review, audit, train):
+for group in (crawl, ingest, status, export, match, explain, forget, review, audit, train):
     app.add_typer(group.app)
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, bindparam, select
 
 from homepager.collection.institutions import Institutions, find_institution
+from homepager.collection.schema import pages
 from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
 from homepager.filtering.fetch import (
     BLOCKED,
@@ -14,12 +15,19 @@ from homepager.filtering.fetch import (
     PAGE_CAP,
     ROBOTS_FORBIDS,
 )
-from homepager.records.roster.affiliations import as_typed, of_site
+from homepager.records.institutions.names import is_platform
+from homepager.records.roster.affiliations import as_colleagues_state, as_typed, of_site
 from homepager.records.roster.coverage import CrawledSite, RosterInstitution
 
 # Any site has dead links and files that are not pages. These may hide whole directories.
 _SERIOUS = (BLOCKED, ROBOTS_FORBIDS, PAGE_CAP, NO_LINK, NEEDS_BROWSER, NOT_RENDERED)
 _MANY_FAILED = 0.1
+_STATED = (
+    select(pages.c.person["affiliation"].as_string())
+    .where(pages.c.site == bindparam("site"), pages.c.listed, pages.c.verdict == "positive")
+    .order_by(pages.c.key)
+    .limit(50)
+)
 
 
 def roster_institutions(
@@ -41,6 +49,9 @@ def crawled_sites(connection: Connection) -> dict[str, CrawledSite]:
     for site in map(counts_from, rows):
         owner = institutions.of_page(site.site, site.site)
         affiliation = of_site(site.site, owner and owner.ror, owner and owner.name)
+        if site.positive > 1 and not is_platform(site.site):
+            stated = connection.scalars(_STATED, {"site": site.site})
+            affiliation = affiliation.joined(as_colleagues_state(list(filter(None, stated))))
         sites[site.site] = CrawledSite(site.site, affiliation, _trouble(site))
     return sites
 

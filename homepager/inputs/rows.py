@@ -17,7 +17,10 @@ from homepager.inputs.urls import begins_with_url
 from homepager.settings import limits
 
 _DELIMITERS = "\t;,|"
-_NOT_CONTENT = re.compile(r"\s+#.*|[\ufeff\u200b\x1a]")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\x1a]")
+_NOT_CONTENT = re.compile(rf"\s+#.*|{_INVISIBLE.pattern}")
+# Lines that are no row in any table.
+_REMARK = re.compile(r"sep=|#+ +[^\W\d]")
 # First cells that make no comment: the heading `#`, a spreadsheet's error, and a row's number.
 _HASH_CELL = re.compile(r'"?#(?:(?:N/A|[A-Z/0]+[!?])?"? *[,;\t|]|[A-Z]*-?\d+"? *[,;\t|].*\w\.\w)')
 _NAME_THEN_URL = re.compile(r'"?#[^\s#.:]+[\s,;|].*://')
@@ -34,14 +37,34 @@ class TableRow(msgspec.Struct, frozen=True, gc=False):
 
 def read_rows(path: Path) -> list[TableRow]:
     """Without blank rows and comments."""
+    sheets = _tables(path, has_comments=True)
+    with_urls = {
+        name: rows
+        for name, rows in sheets.items()
+        if len(sheets) > 1 and any(begins_with_url(cell) for row in rows for cell in row.cells)
+    }
+    if len(with_urls) > 1:
+        raise HomepagerError(
+            f"{path} has URLs on the sheets {' and '.join(map(repr, with_urls))}: "
+            "hide or delete all but one."
+        )
+    return next(iter((with_urls or sheets).values()), [])
+
+
+def read_tables(path: Path) -> dict[str, list[TableRow]]:
+    """Each visible sheet by name, or a text file's one table. Here "Room #4" has no comment."""
+    return _tables(path, has_comments=False)
+
+
+def _tables(path: Path, has_comments: bool) -> dict[str, list[TableRow]]:
     _require_small(path, path.stat().st_size)
     data = path.read_bytes()
     if data.startswith(b"PK\3\4"):
-        return _workbook_rows(path, data)
+        return _workbook(path, data, has_comments)
     text = decode_file(data)
     if "\0" in text:
         raise HomepagerError(f"{path} is not a text file: save it as CSV UTF-8 or as .xlsx.")
-    return list(_text_rows(path, text))
+    return {"": list(_text_rows(path, text, has_comments))}
 
 
 def _require_small(path: Path, size: int) -> None:
@@ -49,15 +72,15 @@ def _require_small(path: Path, size: int) -> None:
         raise HomepagerError(f"{path} is larger than {limits.USER_FILE_BYTES // 2**20} MB.")
 
 
-def _text_rows(path: Path, text: str) -> Iterator[TableRow]:
+def _text_rows(path: Path, text: str, has_comments: bool) -> Iterator[TableRow]:
     numbered = enumerate(io.StringIO(text, newline=None), 1)
-    lines = ["\n" if _is_comment(path, number, line) else line for number, line in numbered]
+    lines = ["\n" if _is_comment(path, n, line, has_comments) else line for n, line in numbered]
     delimiter = _delimiter(lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            tidied, spanned = _tidied(cells), lines[line - 1 : reader.line_num]
+            tidied, spanned = _tidied(cells, has_comments), lines[line - 1 : reader.line_num]
             if len(spanned) > 1 and not _closes_quotes(spanned, delimiter):
                 raise csv.Error("a quotation mark is never closed")
             if any(tidied):
@@ -76,29 +99,18 @@ def _closes_quotes(lines: list[str], delimiter: str) -> bool:
     return True
 
 
-def _workbook_rows(path: Path, data: bytes) -> list[TableRow]:
+def _workbook(path: Path, data: bytes, has_comments: bool) -> dict[str, list[TableRow]]:
     try:
-        sheets = dict(_sheets(path, data))
+        return dict(_sheets(path, data, has_comments))
     except HomepagerError:
         raise
     except Exception:  # openpyxl passes on the errors of whichever parser met the damage.
         raise HomepagerError(
             f"{path} is not a readable Excel workbook: save it as .xlsx or as CSV UTF-8."
         ) from None
-    with_urls = {
-        name: rows
-        for name, rows in sheets.items()
-        if any(begins_with_url(cell) for row in rows for cell in row.cells)
-    }
-    if len(with_urls) > 1:
-        raise HomepagerError(
-            f"{path} has URLs on the sheets {' and '.join(map(repr, with_urls))}: "
-            "hide or delete all but one."
-        )
-    return next(iter((with_urls or sheets).values()), [])
 
 
-def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[TableRow]]]:
+def _sheets(path: Path, data: bytes, has_comments: bool) -> Iterator[tuple[str, list[TableRow]]]:
     from openpyxl import load_workbook
 
     parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
@@ -113,17 +125,21 @@ def _sheets(path: Path, data: bytes) -> Iterator[tuple[str, list[TableRow]]]:
             rows = []
             for line, values in zip(range(1, _EXCEL_ROWS + 1), sheet.values, strict=False):
                 cells = ["" if value is None else str(value) for value in values]
-                if any(tidied := _tidied(cells)) and not _is_comment(path, line, "\t".join(cells)):
+                tidied = _tidied(cells, has_comments)
+                if any(tidied) and not _is_comment(path, line, "\t".join(cells), has_comments):
                     rows.append(TableRow(line, tidied))
             yield sheet.title, rows
 
 
-def _tidied(cells: Iterable[str]) -> tuple[str, ...]:
-    return tuple([_NOT_CONTENT.sub("", cell).strip() for cell in cells])
+def _tidied(cells: Iterable[str], has_comments: bool) -> tuple[str, ...]:
+    unwanted = _NOT_CONTENT if has_comments else _INVISIBLE
+    return tuple([unwanted.sub("", cell).strip() for cell in cells])
 
 
-def _is_comment(path: Path, number: int, line: str) -> bool:
+def _is_comment(path: Path, number: int, line: str, has_comments: bool) -> bool:
     start = line.lstrip(' \ufeff"')
+    if not has_comments:
+        return bool(_REMARK.match(start))
     if line.startswith("\t") and start.lstrip().startswith("#"):
         # An indented comment, unless the tab ends an empty first cell.
         return not _HASH_CELL.match(start.lstrip())

@@ -7,6 +7,50 @@ from itertools import combinations
 from homepager.records.names.readings import sounds
 from homepager.records.names.spelling import SYLLABLE, Spelling, listed, rotations
 
+# Of languages whose files list none, in their loose spelling.
+_COMMON = frozenset(
+    [
+        "smith",
+        "jonson",
+        "jones",
+        "williams",
+        "brown",
+        "miller",
+        "davis",
+        "wilson",
+        "taylor",
+        "anderson",
+        "thomas",
+        "martin",
+        "muller",
+        "schmidt",
+        "schneider",
+        "fischer",
+        "weber",
+        "meyer",
+        "bernard",
+        "dubois",
+        "rossi",
+        "sato",
+        "suzuki",
+        "takahashi",
+        "tanaka",
+        "watanabe",
+        "ito",
+        "yamamoto",
+        "nakamura",
+        "kobayashi",
+        "kato",
+        "singh",
+        "kumar",
+        "sharma",
+        "patel",
+        "gupta",
+        "ahmed",
+        "ali",
+    ]
+)
+
 
 class Likeness(IntEnum):
     NONE = 0
@@ -52,6 +96,10 @@ def is_common(spelling: Spelling) -> bool:
     words = spelling.words
     are_usual = (SYLLABLE.fullmatch(w) or w in family or w in listed("names.given") for w in words)
     return len(words) == 2 and not family.isdisjoint(words) and all(are_usual)
+
+
+def is_common_surname(word: str) -> bool:
+    return word in listed("names.family") or word in _COMMON or bool(SYLLABLE.fullmatch(word))
 
 
 def _of_two(a: Spelling, b: Spelling) -> Likeness:

@@ -1,0 +1,1 @@
+"""Matches the lines of a user's roster to the people of a collection."""

@@ -1,0 +1,86 @@
+"""How many of each institution's people were found, and what the crawl says about the rest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from homepager.filtering.urls import site_of
+from homepager.records.institutions.names import institution_key
+from homepager.records.roster.affiliations import Affiliation, Agreement, agreement
+from homepager.records.roster.line import Answer, RosterLine
+
+
+class RosterInstitution(NamedTuple):
+    # The registry's, or else as it was typed. Empty if the line names none.
+    name: str
+    affiliation: Affiliation
+
+
+class CrawledSite(NamedTuple):
+    name: str
+    affiliation: Affiliation
+    # Why people may have been missed there, as the rest of a sentence.
+    trouble: str
+
+
+@dataclass
+class Coverage:
+    institution: str
+    results: Counter[str] = field(default_factory=Counter)
+    # Of the missing.
+    waiting: int = 0
+    # Why people may be missing.
+    note: str = ""
+
+
+def explained(
+    lines: Sequence[RosterLine],
+    answers: Sequence[Answer],
+    institutions: Mapping[tuple[str, ...], RosterInstitution],
+    sites: Mapping[str, CrawledSite],
+) -> tuple[list[Answer], list[Coverage]]:
+    """The answers with the reasons for `missing`, and the institutions, the largest first."""
+    groups: dict[str, list[int]] = defaultdict(list)
+    keys = {typed: institution_key(each.name) for typed, each in institutions.items()}
+    for number, line in enumerate(lines):
+        groups[keys[line.institution]].append(number)
+    by_mark: dict[str, list[CrawledSite]] = defaultdict(list)
+    for site in sites.values():
+        for mark in site.affiliation.marks | site.affiliation.hints:
+            by_mark[mark].append(site)
+    told, coverage = list(answers), []
+    for numbers in sorted(groups.values(), key=len, reverse=True):
+        name, known = institutions[lines[numbers[0]].institution]
+        own = {
+            site.name: site
+            for mark in known.marks | known.hints
+            for site in by_mark.get(mark, ())
+            if agreement(known, site.affiliation) == Agreement.SAME
+        }
+        # Without a registry, the people who were found show which sites are the institution's.
+        homes = {site_of(url) for n in numbers if (url := answers[n].homepage)}
+        theirs = list(own.values()) or [sites[home] for home in homes if home in sites]
+        note = _trouble(theirs) if name else _trouble(sites.values())
+        if name and not theirs:
+            note = _not_crawled(known)
+        counts = Coverage(name, Counter(answers[n].result for n in numbers), note=note)
+        for number in numbers:
+            answer = answers[number]
+            counts.waiting += answer.waits
+            if note and answer.result == "missing" and not answer.waits and lines[number].names:
+                told[number] = replace(answer, evidence=f"{answer.evidence}; {note}")
+        coverage.append(counts)
+    return told, coverage
+
+
+def _not_crawled(institution: Affiliation) -> str:
+    if any(mark.startswith("domain ") for mark in institution.marks):
+        return "the institution was not crawled"
+    return "no crawled site is known to be the institution's"
+
+
+def _trouble(sites: Iterable[CrawledSite]) -> str:
+    troubled = sorted((site.name, site.trouble) for site in sites if site.trouble)
+    more = f", and {len(troubled) - 1:,} more had trouble" if len(troubled) > 1 else ""
+    return f"the site {' '.join(troubled[0])}{more}" if troubled else ""
