@@ -1,9 +1,7 @@
 """The review page's routes. They serve its own script, and are no public interface."""
 
 from collections.abc import Callable
-from dataclasses import asdict, fields
 from typing import Any, TypeVar
-from urllib.parse import urlencode
 
 import msgspec
 from starlette.applications import Starlette
@@ -14,11 +12,8 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from homepager.audit.runs import recount
 from homepager.certificate.writing import templates_of
 from homepager.collection.exports.rows import timestamp
-from homepager.collection.judgments.review_queue import unrevealed
-from homepager.collection.search import KINDS, Search, search_pages
 from homepager.collection.summary import read_summary
 from homepager.console.status import unknown_language_notice
 from homepager.errors import HomepagerError, OutageError
@@ -26,11 +21,11 @@ from homepager.filtering.language.text import one_line
 from homepager.review.actions import Actions, Alike, Judge, Next, Tab, Undo
 from homepager.review.background import Background
 from homepager.review.guard import Guard
+from homepager.review.views import view_routes
 from homepager.workspace import Workspace
 
 T = TypeVar("T")
 
-_PAGES_AT_ONCE, _MOST_SITES = 100, 500
 _MOST_BODY_BYTES = 2**20
 
 
@@ -53,41 +48,16 @@ def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
     def card(request: Request) -> Response:
         return HTMLResponse(actions.card(_parameter(request, "page")))
 
-    def browse(request: Request) -> Response:
-        search = Search(*(_parameter(request, field.name) for field in fields(Search)))
-        with workspace.database.reading() as connection:
-            found = search_pages(connection, search, _PAGES_AT_ONCE + 1)
-            blind = unrevealed(connection, [page.key for page in found])
-        shown, has_more = found[:_PAGES_AT_ONCE], len(found) > _PAGES_AT_ONCE
-        more = urlencode(asdict(search) | {"after": shown[-1].key}) if has_more else ""
-        # To be listed under a verdict would give that verdict away.
-        told = [page for page in shown if not (search.kind and page.key in blind)]
-        values = {"search": search, "kinds": KINDS, "withheld": len(shown) - len(told)}
-        return view("pages", pages=told, blind=blind, more=more, **values)
-
-    def sites(_: Request) -> Response:
-        with workspace.database.reading() as connection:
-            return view("sites", summary=read_summary(connection, _MOST_SITES))
-
-    def audit(_: Request) -> Response:
-        return view("audit", certificate=recount(workspace))
-
-    def findings_style(_: Request) -> Response:
-        return Response(templates.get_template("findings.css").render(), media_type="text/css")
-
     routes = [
         Route("/", judging),
         Route("/card", card),
-        Route("/pages", browse),
-        Route("/sites", sites),
-        Route("/audit", audit),
+        *view_routes(workspace, templates),
         _action(Next, actions.next),
         _action(Alike, actions.alike),
         _action(Judge, actions.judge),
         _action(Undo, actions.undo),
         _action(Tab, actions.retrain),
         _action(Tab, actions.leave),
-        Route("/static/findings.css", findings_style),
         Mount("/static", StaticFiles(packages=[("homepager.review", "static")])),
     ]
     handlers = dict.fromkeys((HomepagerError, msgspec.DecodeError, UnicodeDecodeError), _refuse)
