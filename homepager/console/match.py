@@ -15,7 +15,7 @@ from homepager.errors import HomepagerError
 from homepager.inputs.roster import read_roster
 from homepager.records.roster.affiliations import of_site
 from homepager.records.roster.candidates import CandidateFinder
-from homepager.records.roster.coverage import Coverage, explained
+from homepager.records.roster.coverage import Coverage, explained, with_crawled_domains
 from homepager.records.roster.decision import decide
 from homepager.records.roster.line import Answer, RosterLine
 
@@ -45,6 +45,7 @@ def _answers(
     with database.reading() as connection:
         institutions = roster_institutions(connection, (line.institution for line in lines))
         sites = crawled_sites(connection)
+    institutions = with_crawled_domains(institutions, sites.values())
     finder = CandidateFinder(
         lines,
         lambda typed: institutions[typed].affiliation,

@@ -80,6 +80,7 @@ def answers(result):
         (f"Peter Fisher;;;{OTHER_ORCID}", "missing", "namesake"),
         (f"山田花子;;;{FLAGGED_ORCID}", "missing", "no homepage"),
         ("Peter Fisher;pine.edu", "missing", "the institution was not crawled"),
+        ("Peter Fisher;Ash University", "missing", "only a namesake"),
         ("Ann Lee;Elm University", "ambiguous", "several people fit"),
         ("Ann Lee;Elm University;Physics Dept.", "physicist", "same department"),
         ("Yamada Hiroko;elm.edu", "yamada", "another script"),

@@ -18,6 +18,7 @@ PAIRS = {
         ("Łucja Weiß", "WEISS LUCJA"),
         ("LE GALL Maëlle", "Maelle Legall"),
         ("Xiao-Ming Wang", "WANG Xiaoming"),
+        ("<b>Ann</b>&nbsp;Lee ✅", "Ann Lee"),
         ("Jun Wang", "Wang Jun"),
         ("Assoc. Prof. Bin Li", "Li Bin"),
         ("李娜教授", "李　娜"),

@@ -21,6 +21,9 @@ _MOST_WORDS = 8
 _EAST_ASIAN = re.compile(f"[{HAN}{KANA}{HANGUL}]+")
 _IS_HAN, _IS_HANGUL = re.compile(f"[{HAN}]").search, re.compile(f"[{HANGUL}]").search
 _BRACKETED = re.compile(r'[(\[]([^)\]]*)[)\]]|["“][^"”]*["”]')
+# anyascii would spell these out.
+_SYMBOL = re.compile(r"[^\w\x00-\x7f\u0300-\u036f\xad‘’´]")
+_MARKUP = re.compile(r"<[^>]*>|&nbsp;")
 _WORD = re.compile("[a-z]+")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # Müller is also Mueller, and Satō is Satou and Satoh. But Xue is not Xu.
@@ -55,7 +58,7 @@ class Spelling(NamedTuple):
 @lru_cache(maxsize=2**14)
 def spellings_of(name: str) -> tuple[Spelling, ...]:
     """One for each script, as in "王伟 (Wei Wang)". None if the text has no letters."""
-    name = name[:_LONGEST]
+    name = _MARKUP.sub(" ", name[:_LONGEST])
     if not name.isascii():
         name = unicodedata.normalize("NFKC", name)
     if not has_east_asian(name) or not _EAST_ASIAN.search(name):
@@ -72,10 +75,13 @@ def spellings_of(name: str) -> tuple[Spelling, ...]:
     return tuple(filter(None, found))
 
 
-@lru_cache(maxsize=2**16)
 def loosened(word: str) -> str:
     # A word must not become an initial.
     return word if len(word) < 3 else _OPTIONAL_LETTER.sub("", word)
+
+
+# Words recur far more than whole names do.
+_loose_word = lru_cache(maxsize=2**17)(loosened)
 
 
 def plain_han(text: str) -> str:
@@ -97,7 +103,7 @@ def listed(key: str) -> frozenset[str]:
 
 
 def _of_words(writing: Writing, words: tuple[str, ...], expanded: tuple[str, ...]) -> Spelling:
-    loose = tuple(map(loosened, words))
+    loose = tuple(map(_loose_word, words))
     main = spelled = tuple([word for word in loose if len(word) > 1])
     if len(words) > 2:
         # Du and Bin are names too.
@@ -126,7 +132,7 @@ def _alphabetic(text: str) -> Spelling | None:
 
 
 def _plain_words(text: str) -> tuple[str, ...]:
-    plain = text if text.isascii() else anyascii(text)
+    plain = text if text.isascii() else anyascii(_SYMBOL.sub(" ", text))
     return tuple(_WORD.findall(plain.lower().replace("'", "").replace("`", "")))
 
 

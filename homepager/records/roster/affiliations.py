@@ -66,7 +66,8 @@ def agreement(line: Affiliation, person: Affiliation) -> Agreement:
     if not line.hints.isdisjoint(person.hints):
         return Agreement.SAME
     if line.academic_domains and person.academic_domains:
-        return Agreement.DIFFERENT
+        is_shared = not line.academic_domains.isdisjoint(person.academic_domains)
+        return Agreement.SAME if is_shared else Agreement.DIFFERENT
     # A name may be a translation from another script.
     differ = [
         not (_is_within(ours, theirs) or _is_within(theirs, ours))

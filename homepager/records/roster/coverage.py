@@ -34,6 +34,21 @@ class Coverage:
     note: str = ""
 
 
+def with_crawled_domains(
+    institutions: Mapping[tuple[str, ...], RosterInstitution], sites: Iterable[CrawledSite]
+) -> dict[tuple[str, ...], RosterInstitution]:
+    """Once Elm University is seen to be `elm.edu`, a namesake at `oak.edu` is someone else."""
+    by_mark, known = _by_mark(sites), dict(institutions)
+    for typed, (name, affiliation) in institutions.items():
+        # Initials are too easily another university's.
+        hints = frozenset(each for each in affiliation.hints if not each.startswith("long "))
+        own = _own_sites(affiliation._replace(hints=hints), by_mark)
+        domains = frozenset(each for site in own for each in site.affiliation.academic_domains)
+        seen = Affiliation(academic_domains=domains)
+        known[typed] = RosterInstitution(name, affiliation.joined(seen))
+    return known
+
+
 def explained(
     lines: Sequence[RosterLine],
     answers: Sequence[Answer],
@@ -45,22 +60,13 @@ def explained(
     keys = {typed: institution_key(each.name) for typed, each in institutions.items()}
     for number, line in enumerate(lines):
         groups[keys[line.institution]].append(number)
-    by_mark: dict[str, list[CrawledSite]] = defaultdict(list)
-    for site in sites.values():
-        for mark in site.affiliation.marks | site.affiliation.hints:
-            by_mark[mark].append(site)
+    by_mark = _by_mark(sites.values())
     told, coverage = list(answers), []
     for numbers in sorted(groups.values(), key=len, reverse=True):
         name, known = institutions[lines[numbers[0]].institution]
-        own = {
-            site.name: site
-            for mark in known.marks | known.hints
-            for site in by_mark.get(mark, ())
-            if agreement(known, site.affiliation) == Agreement.SAME
-        }
         # Without a registry, the people who were found show which sites are the institution's.
         homes = {site_of(url) for n in numbers if (url := answers[n].homepage)}
-        theirs = list(own.values()) or [sites[home] for home in homes if home in sites]
+        theirs = _own_sites(known, by_mark) or [sites[home] for home in homes if home in sites]
         note = _trouble(theirs) if name else _trouble(sites.values())
         if name and not theirs:
             note = _not_crawled(known)
@@ -72,6 +78,19 @@ def explained(
                 told[number] = replace(answer, evidence=f"{answer.evidence}; {note}")
         coverage.append(counts)
     return told, coverage
+
+
+def _by_mark(sites: Iterable[CrawledSite]) -> dict[str, list[CrawledSite]]:
+    found = defaultdict(list)
+    for site in sites:
+        for mark in site.affiliation.marks | site.affiliation.hints:
+            found[mark].append(site)
+    return found
+
+
+def _own_sites(known: Affiliation, by_mark: Mapping[str, list[CrawledSite]]) -> list[CrawledSite]:
+    near = {site.name: site for mark in known.marks | known.hints for site in by_mark.get(mark, ())}
+    return [site for site in near.values() if agreement(known, site.affiliation) == Agreement.SAME]
 
 
 def _not_crawled(institution: Affiliation) -> str:

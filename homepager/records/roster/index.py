@@ -15,8 +15,11 @@ class NameIndex:
     def __init__(self, names: Iterable[Sequence[Spelling]]) -> None:
         self._lines: dict[str, list[int]] = defaultdict(list)
         self._writings: set[str] = set()
+        # Those that stand with initials alone.
+        self._surnames: set[str] = set()
         for number, spellings in enumerate(names):
             self._writings.update(each.writing for each in spellings)
+            self._surnames.update(*(each.main for each in spellings if each.is_abbreviated))
             keys = {key for each in spellings for key in (*_keys(each, "<", ">"), *sounds(each))}
             for key in keys:
                 self._lines[key].append(number)
@@ -24,7 +27,7 @@ class NameIndex:
     def lines_like(self, spellings: Sequence[Spelling]) -> set[int]:
         found: set[int] = set()
         for spelling in spellings:
-            keys = list(_keys(spelling, ">", "<"))
+            keys = list(_keys(spelling, ">", "<", not self._surnames.isdisjoint(spelling.main)))
             # Readings are slow, and a roster in one script may need none.
             if spelling.is_alphabetic or self._writings != {spelling.writing}:
                 keys += sounds(spelling)
@@ -32,7 +35,7 @@ class NameIndex:
         return found
 
 
-def _keys(spelling: Spelling, shorter: str, longer: str) -> Iterator[str]:
+def _keys(spelling: Spelling, shorter: str, longer: str, by_initials: bool = True) -> Iterator[str]:
     """A name as the shorter of two and as the longer. The two sides swap these marks."""
     if not spelling.is_alphabetic:
         yield from rotations(spelling.loose)
@@ -42,7 +45,8 @@ def _keys(spelling: Spelling, shorter: str, longer: str) -> Iterator[str]:
     if spelling.is_abbreviated:
         yield from (mark + key for key in initial_keys(spelling) for mark in (shorter, longer))
         return
-    yield from (longer + key for key in initial_keys(spelling))
+    if by_initials:
+        yield from (longer + key for key in initial_keys(spelling))
     if len(main := spelling.main) > 1:
         yield shorter + _pair(main[0], main[-1])
         yield from (longer + _pair(*pair) for pair in combinations(main, 2))
