@@ -62,7 +62,7 @@ def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
     ]
     handlers = dict.fromkeys((HomepagerError, msgspec.DecodeError, UnicodeDecodeError), _refuse)
     app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=_MOST_BODY_BYTES)
-    return Guard(app, token)
+    return Guard(app, token, who)
 
 
 def _action(kind: type[T], act: Callable[[T], dict[str, Any]]) -> Route:

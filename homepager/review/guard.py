@@ -1,15 +1,17 @@
-"""Keeps other machines, and other sites in the reviewer's browser, away from the collection."""
+"""Signs reviewers in, and keeps other machines and other sites away from the collection."""
 
 import hashlib
 import secrets
 from ipaddress import ip_address
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from homepager.certificate.writing import templates_of
+from homepager.filtering.language.text import one_line
 from homepager.filtering.urls import host_of
 
 _HEADERS = {
@@ -21,12 +23,12 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_SIGN_IN = (
-    '<!doctype html><html lang="en"><title>homepager</title>'
-    "<p>This page needs the token that <code>homepager review</code> was started with.</p>"
-    '<form><label>Token <input name="token" type="password" autofocus></label> '
-    "<button>Sign in</button></form>"
-)
+# static/name.js reads and writes it too.
+_NAME_COOKIE = "homepager_who"
+_NAME_SECONDS = 365 * 24 * 60 * 60
+_LONGEST_NAME = 100
+_MOST_FORM_BYTES = 2**16
+_WRONG_TOKEN = "That token is wrong. Ask whoever started the review page."
 
 
 def is_loopback(host: str) -> bool:
@@ -36,23 +38,40 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def who_of(request: Request) -> str:
+    """The reviewer's name, or "" if none has been given."""
+    default: str = request.scope.get("default_name", "")
+    return _name_in(unquote(request.cookies.get(_NAME_COOKIE, ""))) or default
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None) -> None:
+    def __init__(self, app: ASGIApp, token: str | None, login_name: str = "") -> None:
         self._app = app
-        self._digest = _digest(token) if token else None
+        self._digest = _digest(token) if token else ""
+        # Cookies ignore ports, and two collections may be served from one host.
+        self._cookie = f"homepager-{self._digest[:8]}"
+        # Whoever needs a token may not be the account that runs the server.
+        self._default_name = "" if token else login_name
+        self._form = templates_of("homepager.review").get_template("sign_in.html")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                is_asset = scope["path"].startswith("/static/")
                 headers["Cache-Control"] = "private, max-age=600" if is_asset else "no-store"
+                if (
+                    self._default_name
+                    and _is_visit(request)
+                    and not request.cookies.get(_NAME_COOKIE)
+                ):
+                    headers.append("Set-Cookie", _name_cookie(self._default_name))
             await send(message)
 
-        request = Request(scope)
-        answer = self._from_elsewhere(request) or self._without_token(request) or self._app
-        await answer(scope, receive, send_with_headers)
+        scope["default_name"] = self._default_name
+        request, is_asset = Request(scope, receive), scope["path"].startswith("/static/")
+        answer = self._from_elsewhere(request) or (None if is_asset else await self._admit(request))
+        await (answer or self._app)(scope, receive, send_with_headers)
 
     def _from_elsewhere(self, request: Request) -> Response | None:
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
@@ -65,22 +84,75 @@ class Guard:
             return PlainTextResponse("A change needs an Origin header.", 403)
         return None
 
-    def _without_token(self, request: Request) -> Response | None:
-        if self._digest is None:
-            return None
-        # Cookies ignore ports, and two collections may be served from one host.
-        name = f"homepager-{self._digest[:8]}"
-        typed = request.query_params.get("token")
-        offered = request.cookies.get(name, "") if typed is None else _digest(typed)
-        if not secrets.compare_digest(offered.encode(), self._digest.encode()):
-            return HTMLResponse(_SIGN_IN, 401)
-        if typed is None:
-            return None
-        rest = [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
-        response = RedirectResponse(f"?{urlencode(rest)}", 303)
-        is_secure = request.scope["scheme"] == "https"
-        response.set_cookie(name, self._digest, httponly=True, secure=is_secure)
+    async def _admit(self, request: Request) -> Response | None:
+        """None if the request may go on to the views."""
+        path, query = request.scope["path"], request.query_params
+        if (request.method, path) == ("POST", "/sign-in"):
+            return self._sign_in(request, await _form_of(request))
+        if (request.method, path) == ("POST", "/sign-out"):
+            response = RedirectResponse("sign-in", 303)
+            response.delete_cookie(self._cookie)
+            response.delete_cookie(_NAME_COOKIE)
+            return response
+        if path == "/sign-in":
+            return self._ask(request, "", _WRONG_TOKEN if "wrong" in query else "")
+        rest = urlencode([pair for pair in query.multi_items() if pair[0] != "token"])
+        if self._digest and "token" in query:
+            # Right or wrong, it leaves the address bar.
+            if not self._is_right(_digest(query["token"])):
+                return RedirectResponse("sign-in?wrong", 303)
+            return self._with_token(request, RedirectResponse(f"?{rest}", 303))
+        if not self._has_token(request) or (_is_visit(request) and not who_of(request)):
+            return self._ask(request, f"{path[1:]}?{rest}" if request.method == "GET" else "")
+        return None
+
+    def _sign_in(self, request: Request, form: dict[str, str]) -> Response:
+        name, target = _name_in(form.get("name", "")), form.get("next", "")
+        if not (self._has_token(request) or self._is_right(_digest(form.get("token", "")))):
+            return self._ask(request, target, _WRONG_TOKEN, name)
+        if not name:
+            return self._ask(request, target, "Type your name: it is stored with each answer.")
+        response = RedirectResponse(f"./{target.rstrip('?')}", 303)
+        response.headers.append("Set-Cookie", _name_cookie(name))
+        return self._with_token(request, response)
+
+    def _ask(self, request: Request, target: str, error: str = "", name: str = "") -> Response:
+        values = {"name": name or who_of(request), "needs_token": not self._has_token(request)}
+        return HTMLResponse(self._form.render(target=target, error=error, **values), 401)
+
+    def _has_token(self, request: Request) -> bool:
+        return not self._digest or self._is_right(request.cookies.get(self._cookie, ""))
+
+    def _is_right(self, digest: str) -> bool:
+        return secrets.compare_digest(digest.encode(), self._digest.encode())
+
+    def _with_token(self, request: Request, response: Response) -> Response:
+        if self._digest:
+            origin = request.headers.get("origin", "")
+            is_secure = request.scope["scheme"] == "https" or origin.startswith("https:")
+            response.set_cookie(self._cookie, self._digest, httponly=True, secure=is_secure)
         return response
+
+
+def _is_visit(request: Request) -> bool:
+    """Whether a browser is opening a view."""
+    return request.method == "GET" and "text/html" in request.headers.get("accept", "")
+
+
+async def _form_of(request: Request) -> dict[str, str]:
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > _MOST_FORM_BYTES:
+            return {}
+    return dict(parse_qsl(body.decode(errors="replace")))
+
+
+def _name_in(typed: str) -> str:
+    return one_line(typed)[:_LONGEST_NAME]
+
+
+def _name_cookie(name: str) -> str:
+    return f"{_NAME_COOKIE}={quote(name, safe='')}; Max-Age={_NAME_SECONDS}; Path=/; SameSite=Lax"
 
 
 def _digest(token: str) -> str:

@@ -65,8 +65,8 @@ def open_tab(browser, tmp_path):
 
 def test_one_key_each_for_yes_no_skip_and_undo(open_tab):
     tab = open_tab(people(5))
-    tab.page.get_by_label("Name").fill("")
-    tab.page.get_by_label("Name").press_sequentially("yuns\n")
+    tab.page.get_by_label("Judging as").fill("")
+    tab.page.get_by_label("Judging as").press_sequentially("yuns\n")
     expect(tab.page.locator(".card")).to_have_count(4)
     keys = []
     for key in "yns":

@@ -84,7 +84,7 @@ def test_a_bad_judgment_is_refused(server, fields):
 def test_a_token_is_exchanged_for_a_cookie(tmp_path):
     collect(tmp_path, people(1)).database.close()
     with reviewing(tmp_path, env={"HOMEPAGER_TOKEN": TOKEN}) as client:
-        for path in ("/", "/pages", "/card?page=a.test/p0", "/?token=wrong"):
+        for path in ("/", "/pages", "/card?page=a.test/p0"):
             assert client.request(path).status == 401
         assert client.request("/next", "{}", Origin=client.origin).status == 401
         welcome = client.request("/pages?token=a+token,+with+marks%26%3D&words=0")

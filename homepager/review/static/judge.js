@@ -225,8 +225,6 @@ byId("retrain").onclick = () => {
     await refill();
   });
 };
-byId("who").value = localStorage.getItem("who") ?? byId("who").value;
-byId("who").onchange = ({ target }) => localStorage.setItem("who", target.value);
 document.addEventListener("keydown", onKey);
 document.addEventListener("click", onClick);
 addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
