@@ -174,6 +174,9 @@ pages = Table(
     Column("aliases", Json),
     Column("members", Json),
     Column("change", Text),
+    # Of the judgment that decided it.
+    Column("judged_by", Text),
+    Column("judged_at", Double),
 )
 for column in (pages.c.entry_key, pages.c.person_id, fetches.c.moves_to):
     filled = column.is_not(None)
@@ -209,7 +212,7 @@ judgments = Table(
     Column("id", Serial, primary_key=True),
     Column("key", Name, nullable=False, index=True),
     Column("site", Name, nullable=False, index=True),
-    # yes, no, unsure, or withdrawn.
+    # yes, no, unsure, withdrawn, or deferred: a skip that leaves an earlier yes or no standing.
     Column("answer", Text, nullable=False),
     Column("who", Text, nullable=False),
     Column("at", Double, nullable=False),
@@ -217,6 +220,8 @@ judgments = Table(
     Column("text_hash", Text, nullable=False),
     *_record(),
     _flag("outdated"),
+    # Made by the browser, so that an answer that is sent twice is stored once.
+    Column("answer_id", Text, index=True),
     sqlite_autoincrement=True,
 )
 

@@ -63,6 +63,8 @@ class Row:
     rank: str | None = None
     former: bool | None = None
     websites: list[str] = field(default_factory=list)
+    judged_by: str | None = None
+    judged_at: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -212,5 +214,7 @@ def to_row(page: AnyRow) -> Row:
         sources=person.get("sources", {}),
         websites=person.get("websites", []),
         needs_script=page.needs_script,
+        judged_by=page.judged_by,
+        judged_at=None if page.judged_at is None else timestamp(page.judged_at),
         **{name: person.get(name) for name in _PERSON_FIELDS},
     )

@@ -24,6 +24,8 @@ class _Derived(msgspec.Struct, frozen=True, gc=False):
     decided_by: str
     listed: bool
     recheck: bool
+    judged_by: str | None = None
+    judged_at: float | None = None
     copy_of: str | None = None
     aliases: list[str] | None = None
     members: list[str] | None = None
@@ -50,7 +52,7 @@ _ROWS = select(
     *pages.c[_Derived.__struct_fields__],
 )
 _OF_SITE, _OF_OTHERS = _ROWS.where(pages.c.site == ON_SITE), _ROWS.where(pages.c.site != ON_SITE)
-_JUDGMENTS = select(judgments)
+_JUDGMENTS = select(judgments).where(judgments.c.answer != "deferred")
 _SITE_JUDGMENTS = _JUDGMENTS.where(judgments.c.site == ON_SITE)
 _RECOUNT = (
     sites.update()
@@ -149,7 +151,12 @@ def _derive(given: dict[str, _Given], judged: dict[str, AnyRow]) -> dict[str, _D
             shown = not (page.gone or page.noindex)
             if latest and latest.answer in VERDICT_OF:
                 own[page.key] = _Derived(
-                    VERDICT_OF[latest.answer], "person", shown, latest.outdated
+                    VERDICT_OF[latest.answer],
+                    "person",
+                    shown,
+                    latest.outdated,
+                    latest.who,
+                    latest.at,
                 )
             else:
                 own[page.key] = _Derived(page.model_verdict, page.model_decider, shown, False)
