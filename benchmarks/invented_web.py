@@ -9,25 +9,40 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from multiprocessing.sharedctypes import SynchronizedArray
+from random import Random
 
 import uvloop
 
 from benchmarks.replay import loopback_address
 from tests.web import profile, word
 
+_WORDS = [word(n) for n in range(5_000)] + ["the", "of", "and", "in", "to"] * 500
 
-def page(number, size, menu):
+
+def page(number, size, menu, own_bytes=0):
     """One page in ten is a profile. Each links to three more, so a site can be crawled whole."""
     more = f"<ul>{links(3 * number + 1, min(3 * number + 4, size))}</ul>"
     more += f"<nav><ul>{links(0, min(menu, size))}</ul></nav>"
     if number % 10 == 9:
-        return profile(number) + more
+        return filled(profile(number), number, own_bytes) + more
     lines = (
         f"<p>The {word(31 * number + n)} seminar on {word(17 * number + n)} met in the main hall, "
         f"and students of {word(number + n)} showed their work to the faculty."
         for n in range(20)
     )
-    return f"<title>News of {word(number)}</title><h1>{word(number)}</h1>{''.join(lines)}{more}"
+    news = f"<title>News of {word(number)}</title><h1>{word(number)}</h1>{''.join(lines)}"
+    return filled(news, number, own_bytes) + more
+
+
+def filled(html, number, own_bytes):
+    """With lines that no other page has, and that pack no better than prose, up to that size."""
+    if not own_bytes:
+        return html
+    random, size = Random(number), len(re.sub("<[^>]*>", "", html))
+    while size < own_bytes:
+        line = " ".join(random.choices(_WORDS, k=14))
+        html, size = f"{html}<p>{line}.", size + len(line)
+    return html
 
 
 @lru_cache

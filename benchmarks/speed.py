@@ -66,10 +66,10 @@ def invented(_, runs):
         yield from against_stock(folder, runs)
 
 
-def write_invented(file, sites, size, menu):
+def write_invented(file, sites, size, menu, own_bytes=0):
     with file.open("wb") as stream:
         for site, n in product(range(sites), range(size)):
-            url, body = f"http://site{site}.test{path(n)}", page(n, size, menu).encode()
+            url, body = f"http://site{site}.test{path(n)}", page(n, size, menu, own_bytes).encode()
             stream.write(to_record(Capture(url, 200, (), body, 1e9)))
 
 
@@ -133,7 +133,7 @@ def large_site(_, runs):
     with scratch() as folder:
         files = {size: folder / f"{size}.warc.gz" for size in (10_000, 100_000)}
         for size, file in files.items():
-            write_invented(file, sites=1, size=size, menu=200)
+            write_invented(file, sites=1, size=size, menu=200, own_bytes=10_240)
         for _ in runs:
             yield _growth(*(job("ingest", file) for file in files.values()))
 

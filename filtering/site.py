@@ -1,12 +1,15 @@
 """A finished site: one page for each key, in a fixed order, with the graph between them."""
 
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from homepager.filtering.graph import SiteGraph, build_graph
@@ -14,11 +17,15 @@ from homepager.filtering.language.identification import reads_as_chinese
 from homepager.filtering.language.lexicon import Lexicon, lexicon_for
 from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
+from homepager.filtering.spill import SpilledPage, SpillFile
 from homepager.filtering.urls import key_of, site_of
 from homepager.settings import limits
 from homepager.settings.language import Language
 
 _FIRST_LINES = 40
+# A site's pages stay whole in memory until their text and links take about so many bytes.
+BYTES_IN_MEMORY = 64 * 2**20
+_BYTES_OF_A_STRING = 60
 
 
 class PageNumbers(dict[str, int]):
@@ -75,7 +82,12 @@ class Site:
     @cached_property
     def line_counts(self) -> Counter[str]:
         """On how many pages each repeated line stands."""
-        counts = Counter(chain.from_iterable(set(page.lines) for page in self.pages))
+        lines: Iterable[str] = _distinct_lines(self.pages)
+        if any(isinstance(page, SpilledPage) for page in self.pages):
+            # Counting them all would bring the whole text back into memory.
+            repeated = _repeated(map(hash, _distinct_lines(self.pages)))
+            lines = (line for line in lines if hash(line) in repeated)
+        counts = Counter(lines)
         return Counter({line: count for line, count in counts.items() if count > 1})
 
     @cached_property
@@ -91,10 +103,9 @@ def build_site(
     languages: tuple[Language, ...] = (),
 ) -> Site:
     """`redirects` maps URLs of this site to where they were sent."""
-    seen: dict[Any, Any] = {}
     spellings: dict[str, list[Page]] = {}
-    for page in pages:
-        spellings.setdefault(key_of(page.url), []).append(_sharing(page, seen))
+    for page in _compacted(pages):
+        spellings.setdefault(key_of(page.url), []).append(page)
     chosen = {key: min(group, key=_preference) for key, group in spellings.items()}
 
     hops = {key_of(url): key_of(target) for url, target in sorted(redirects.items())}
@@ -128,16 +139,45 @@ def build_sites(pages: Iterable[Page], languages: tuple[Language, ...] = ()) -> 
     return [build_site(name, by_site[name], {}, languages) for name in sorted(by_site)]
 
 
+def _distinct_lines(pages: Iterable[Page]) -> Iterator[str]:
+    return chain.from_iterable(set(page.lines) for page in pages)
+
+
+def _repeated(hashes: Iterable[int]) -> set[int]:
+    ordered = np.frombuffer(array("q", hashes), dtype=np.int64)
+    ordered.sort()
+    is_repeat = ordered[1:] == ordered[:-1]
+    is_repeat[1:] &= ~is_repeat[:-1]
+    return set(ordered[1:][is_repeat].tolist())
+
+
+def _compacted(pages: Iterable[Page]) -> Iterator[Page]:
+    seen: dict[Any, Any] = {}
+    size, file = 0, None
+    for page in pages:
+        size += page.text_length + _BYTES_OF_A_STRING * (len(page.lines) + len(page.links))
+        spilled = None
+        if size > BYTES_IN_MEMORY:
+            # With no room on disk, there may still be some in memory.
+            with suppress(OSError):
+                file = file or SpillFile()
+                spilled = file.add(_sharing_template(page, seen))
+        yield spilled or _sharing(page, seen)
+
+
+def _sharing_template(page: Page, seen: dict[Any, Any]) -> Page:
+    share = seen.setdefault
+    menu = seen.get(page.menu_lines) or tuple(map(share, page.menu_lines, page.menu_lines))
+    return replace(page, menu_lines=share(menu, menu), layout=share(page.layout, page.layout))
+
+
 def _sharing(page: Page, seen: dict[Any, Any]) -> Page:
     """What a template repeats then costs each page a pointer, not a copy."""
     share = seen.setdefault
-    menu = tuple(map(share, page.menu_lines, page.menu_lines))
     return replace(
-        page,
+        _sharing_template(page, seen),
         lines=tuple(map(share, page.lines, page.lines)),
         line_bits=share(page.line_bits, page.line_bits),
-        menu_lines=share(menu, menu),
-        layout=share(page.layout, page.layout),
         links=tuple(map(share, page.links, page.links)),
         anchors=tuple(map(share, page.anchors, page.anchors)),
     )
