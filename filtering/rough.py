@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from itertools import compress
 
@@ -117,7 +117,7 @@ def _bit_vectors(site: Site, recorded: Mapping[str, int]) -> Bits:
     return np.array(found, dtype=np.uint32)
 
 
-def own_keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
+def own_keywords(page: Page, site_wide: Set[str]) -> tuple[int, int, int]:
     """Which of the page's bits stand in its own text, in a short line of that, and in its title."""
     text = short = 0
     in_menu = set(page.menu_lines)
@@ -129,7 +129,7 @@ def own_keywords(page: Page, site_wide: frozenset[str]) -> tuple[int, int, int]:
     return text, short, page.other_bits
 
 
-def page_clues(page: Page, lexicon: Lexicon, site_wide: frozenset[str]) -> list[float]:
+def page_clues(page: Page, lexicon: Lexicon, site_wide: Set[str]) -> list[float]:
     """The columns of STRUCTURE that need no graph."""
     heading = next((text for _, text in page.headings if text not in site_wide), "")
     own = set(page.lines).difference(page.menu_lines) - site_wide

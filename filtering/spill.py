@@ -36,7 +36,8 @@ class SpillFile:
         if os.pwrite(self._descriptor, b"".join(parts), self._size) < bounds[-1] - self._size:
             raise OSError("short write")
         self._size = bounds[-1]
-        return SpilledPage(**fields | dict.fromkeys(_SPILLED, ()), file=self, bounds=bounds)
+        fields.update(dict.fromkeys(_SPILLED, ()))
+        return SpilledPage(**fields, file=self, bounds=bounds)
 
 
 def _read(descriptor: int, start: int, end: int) -> tuple[Any, ...]:
