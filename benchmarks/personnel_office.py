@@ -24,8 +24,10 @@ PARTICLES = {"de", "da", "do", "dos", "das", "del", "van", "von", "le", "la", "s
 FAMILIES = {"曾": "zeng", "单": "shan", "解": "xie", "仇": "qiu", "朴": "piao", "查": "zha"}
 
 
-def institution_of(group, draw):
-    return draw.choice(INSTITUTIONS.get(group, [""]))
+def institution_of(page, draw):
+    # The group `nankai` also has hosts of other universities.
+    is_stray = page["group"] == "nankai" and "nankai.edu.cn" not in page["url"]
+    return "" if is_stray else draw.choice(INSTITUTIONS.get(page["group"], [""]))
 
 
 def plain(name):

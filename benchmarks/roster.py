@@ -18,6 +18,8 @@ import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from pypinyin import lazy_pinyin
+
 from benchmarks.invented_people import fill_collection, write_roster
 from benchmarks.personnel_office import COLUMNS, absent_name, institution_of, plain, retyped
 from homepager import Collection
@@ -36,6 +38,11 @@ def labelled_people(half):
             if row["name"]:
                 people[row["group"], plain(row["name"]), side].append(row)
     everyone = {name for _, name, _ in people}
+    # Someone with a Chinese page and an English one is on a roster once.
+    for (group, name, side), pages in list(people.items()):
+        twin = group, plain("".join(lazy_pinyin(pages[0]["name"]))), side
+        if twin[1] != name and twin in people:
+            pages += people.pop(twin)
     return [pages for (*_, side), pages in people.items() if half in (None, side)], everyone
 
 
@@ -48,11 +55,11 @@ def accuracy(arguments):
     people, taken = labelled_people(arguments.half)
     lines = []
     for pages in people:
-        group, keys = pages[0]["group"], {key_of(normalise(page["url"])) for page in pages}
+        keys = {key_of(normalise(page["url"])) for page in pages}
         alike = [each[0] for each in people if each[0]["language"] == pages[0]["language"]]
         absent = absent_name(pages[0]["name"], [each["name"] for each in alike], taken, draw)
         for name, own in ((pages[0]["name"], keys), (absent, set())):
-            institution = "" if arguments.bare else institution_of(group, draw)
+            institution = "" if arguments.bare else institution_of(pages[0], draw)
             lines.append((retyped(name, draw) | {"Institution": institution}, name, own))
     draw.shuffle(lines)
     roster = folder / "roster.csv"
