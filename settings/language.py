@@ -63,12 +63,13 @@ TABLES: dict[str, tuple[str, ...]] = {
     "appointments": (
         "position labels", "affiliation labels", "department labels", "present", "asides", "past",
         "past headings", "not posts", "degrees", "now", "claims", "leading", "following", "vague",
+        "honours", "after the past", "from",
     ),
     "departments": (
         "opening", "closing", "wider opening", "wider closing", "joining", "ending",
-        "not departments", "centres", "not after",
+        "not departments", "centres", "not after", "generic", "subjects", "institutes",
     ),
-    "former": ("headings", "not headings", "before", "roles", "leaving", "paths"),
+    "former": ("headings", "not headings", "before", "roles", "leaving", "destinations", "paths"),
 }  # fmt: skip
 
 _BUILT_IN = Path(__file__).parent / "languages"

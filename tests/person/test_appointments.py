@@ -29,6 +29,14 @@ def person_with(text, name="Wen Qiao", **others):
         ("Wen studied in Lyon. Tomas is a lecturer in physics.", None),
         ("2021-03-04 10:15:00 / Assistant Professor", "Assistant Professor"),
         ("Education / 2001 BSc / 2019 - present / Reader / Northmere University", "Reader"),
+        ("Education / Tides / Sep. 2021 - Present / : Reader, Northmere / 2015 - 2021", "Reader"),
+        ("Experience / Reader / Northmere / Mar 2021 - Present / Lecturer / Southfen", "Reader"),
+        ("For years, Professor / <b>Wen Qiao</b> / has studied tides.", None),
+        ("Hi! I'm Wen, a PhD student.", "PhD student"),
+        ("Wen is Dean of Studies and Professor at Northmere University.", "Professor"),
+        ("Fellow, Tidal Society", None),
+        ("Wen is a Postdoctoral Research Fellow of a trust.", "Postdoctoral Research Fellow"),
+        ("I am a third year Marine Biology PhD student.", "PhD student"),
         ("Lecturer, Southfen University, 2011-2014", None),
         ("Education / Tides / Position: / Research Fellow", "Research Fellow"),
         ("Machine Learning Engineer at Tidal Ltd", "Machine Learning Engineer"),
@@ -37,6 +45,46 @@ def person_with(text, name="Wen Qiao", **others):
 )
 def test_positions(text, position):
     assert person_with(text).position == position
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "南沢大学助教を経て、現在、北浜大学准教授。",
+        "北浜大学准教授。南沢大学助教を経て現職。",
+        "2008年南沢大学大学院博士課程修了。2015年より北浜大学准教授。",
+        "経歴 / 2015年4月 - 南沢大学 助教 / 2018年4月 - 北浜大学 准教授",
+        "2021年4月5日 / 北浜大学 准教授",
+        "あなたは2013人目の訪問者です / 北浜大学 准教授",
+        "略歴 / 2010年 南沢大学 助教 / 2018年 北浜大学 准教授 現在に至る",
+        "略歴 / 2010年 南沢大学 助教 / 2018年 北浜大学 准教授(現職)",
+        "略歴 / 2010年 南沢大学 助教 / 現在 北浜大学 准教授",
+    ],
+)
+def test_the_present_post_in_japanese(text):
+    person = person_with(text, name="山田 花子")
+    assert (person.position, person.affiliation) == ("准教授", "北浜大学")
+
+
+@pytest.mark.parametrize(
+    ("below", "position"), [("Room 5", "Assistant Professor"), ("Tomas Lindqvist", None)]
+)
+def test_a_position_in_the_list_of_people(below, position):
+    rows = f'<p><a href="/people/a.html">Wen Qiao</a></p><p>Assistant Professor</p><p>{below}</p>'
+    others = {"/people/": html("People", f"{rows}<p>Northmere</p>")}
+    assert person_with("Professor Wen Qiao studies tides.", others=others).position == position
+
+
+def test_the_affiliation_and_department_go_with_the_position():
+    top = {"/": html("Department of Physics | Southfen University")}
+    body = "<h1>Wen Qiao</h1><p>Lecturer at Northmere University</p>"
+    person = person_of(html("Wen Qiao | Southfen University", body), others=top)
+    assert (person.affiliation, person.department) == ("Northmere University", None)
+
+
+def test_a_centre_with_no_university_is_the_affiliation():
+    person = person_with("Research Scientist / Northmere Forestry Centre")
+    assert (person.affiliation, person.department) == ("Northmere Forestry Centre", None)
 
 
 def test_a_position_in_the_title():
@@ -66,6 +114,9 @@ def test_a_table_below_a_long_menu_that_is_not_marked_as_one():
         "University of Electronic Science and Technology of Northmere",
         "University of Northmere at Southfen",
         "University at Northmere",
+        "Université du Québec à Montréal",
+        "University of Hawai‘i at Mānoa",
+        "Ada-Byron-Universität Nordmeer",
         "University of St. Brendan",
     ],
 )
@@ -77,6 +128,7 @@ def test_a_long_name_is_not_cut_short(name):
     "text",
     [
         "PhD, Southfen University / Lecturer / Northmere University",
+        "I am a researcher at CERN and a lecturer at Northmere University.",
         "Southfen University / Lecturer, Northmere University",
         "I did my PhD at Southfen University. I am a lecturer at Northmere University.",
         "I worked at Southfen University. / I am a lecturer at Northmere University.",
@@ -98,6 +150,9 @@ def test_a_past_employer_or_alma_mater_is_not_the_affiliation(text):
         ("Professeure, Département de génie côtier", "Département de génie côtier"),
         ("北浜大学大学院理学研究科 准教授", "理学研究科"),
         ("Lecturer, Northmere Institute of Technology", None),
+        ("Lecturer / Biografia / Northmere University", None),
+        ("Lecturer / Academic Department Affiliations:", None),
+        ("Lecturer, Department of Tides of the Ada Byron School", "Department of Tides"),
         ("Professor of Physics", None),
         ("I am a lecturer at the Institute of Applied Tides.", "Institute of Applied Tides"),
         ("Lecturer / 2066 Harlow Hall / Department of Physics", "Department of Physics"),

@@ -3,32 +3,29 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import dropwhile, zip_longest
+from itertools import dropwhile
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.name import script_of
-from homepager.filtering.language.ranks import Rank
 from homepager.filtering.markup import Markup
-from homepager.filtering.page import Page
 from homepager.filtering.site import Site
-from homepager.records.person.departments import unit_in
-from homepager.records.person.institutions import institution_in
+from homepager.records.person.departments import Unit, unit_in
+from homepager.records.person.institutions import are_different, institution_in
+from homepager.records.person.listings import listed_position
+from homepager.records.person.positions import find_position
 from homepager.records.person.ranks import titles_in
 from homepager.records.person.record import Found
 from homepager.records.person.statements import Statements
 
 _SHORT_LINE = 100
-_SHORT_UNSPACED_LINE = 60
 _LONGEST_FIELD = 120
 _LONGEST_DEPARTMENT = 60
-_MENU_ITEM = 25
 _NEAR = 12
+_BESIDE = 4
 _HEADER_LINES = 4
 _FOOTER_LINES = 12
 _PAGES_OF_A_TEMPLATE = 3
 _CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
-_FIELD = re.compile(r"(?:[A-Z]\w+ ){1,3}")
 _ACRONYM = re.compile(r"(?:,| at| -) ([A-Z]{3,7})(?![\w-]| \d)")
 _SUBJECT = re.compile(r"[A-Z][a-z]+(?:,? (?:and |& )?[A-Z][a-z]+){0,4}")
 
@@ -44,18 +41,13 @@ def find_appointment(
     title = unicodedata.normalize("NFKC", page.title)
     lines = statements.present
     labelled = statements.labelled
-    is_own_title = any(name.replace(" ", "") in title.replace(" ", "") for name in names)
-    position, line = _position(
-        [
-            ("text", [labelled.get("position", "")]),
-            ("text", _outside_menus(lines, page, lexicon)),
-            ("title", [title] if is_own_title else []),
-            ("text", [line for line in statements.top[:1] if _is_only_a_title(line, site, entry)]),
-        ],
-        names,
-        lexicon,
-    )
-    position = _stated(markup.position, markup) or position
+    position, line = find_position(site, entry, names, statements)
+    marked = _stated(markup.position, markup)
+    # Some templates put a programme or a motto in the field for the job title.
+    if marked and (not position or marked.value.count(" ") < 2 or titles_in(marked.value, lexicon)):
+        position = marked
+
+    position = position or listed_position(site, entry, names)
 
     # What follows the position says where it is held.
     start = lines.index(line) if line in lines else 0
@@ -72,7 +64,13 @@ def find_appointment(
     # A university that stands beside no position is often the one that gave the degree.
     rest = text + above if position else above + text
     affiliation = _affiliation([("title", [title]), *label, *rest, *template], lexicon)
+    held_at = _held_at(position, line, lexicon)
+    other = affiliation.value if affiliation else ""
+    is_same_line = other in line and other == institution_in(line, lexicon)
+    if held_at and (not other or is_same_line or are_different(held_at, other, lexicon)):
+        affiliation = Found(held_at, "text")
     affiliation = affiliation or _acronym_after_unit(near, lexicon)
+    affiliation = affiliation or _lone_centre(near[:2] if position else [], lexicon)
 
     employer = _stated(markup.affiliation, markup)
     unit = unit_in(employer.value, lexicon) if employer else None
@@ -81,14 +79,19 @@ def find_appointment(
         affiliation = Found(whole, markup.source) if whole else affiliation or employer
     else:
         affiliation = employer or affiliation
+    whole_name = affiliation.value if affiliation else ""
+    beside = [labelled.get("affiliation", ""), *near[: _BESIDE if position or affiliation else 0]]
+    around = [("title", [title]), *above, *template]
     department = (
         _stated(markup.department or (unit.name if unit else ""), markup)
         or _labelled_department(labelled.get("department", ""), lexicon)
-        or _department([*label, *text], lexicon)
+        or _department([*label, *text], whole_name, beside, lexicon)
         or _subject_between(lines[start : start + 3] if line in lines else [], names, lexicon)
-        or _department([("title", [title]), *above, *template], lexicon)
+        or _department(
+            around if _is_at(whole_name, around, lexicon) else [], whole_name, [], lexicon
+        )
     )
-    if department and affiliation and department.value == affiliation.value:
+    if department and department.value == whole_name:
         department = None
     return position, affiliation, department
 
@@ -99,90 +102,20 @@ def _stated(value: str, markup: Markup) -> Found | None:
     return Found(value.rstrip(",;"), markup.source)
 
 
-def _outside_menus(lines: list[str], page: Page, lexicon: Lexicon) -> Iterator[str]:
-    """A job title that is a link is an item of a menu, unless its place follows it."""
-    links = set(page.anchors)
-    for line, following in zip_longest(lines, lines[1:], fillvalue=""):
-        is_item = line in links and len(line) <= _MENU_ITEM
-        if not is_item or unit_in(following, lexicon) or institution_in(following, lexicon):
-            yield line
+def _held_at(position: Found | None, line: str, lexicon: Lexicon) -> str | None:
+    """The institution that the position's own sentence names."""
+    if not position or position.value not in line:
+        return None
+    before, _, after = line.partition(position.value)
+    if script_of(position.value) != "latin":
+        return institution_in(re.split("[。、,;]", before)[-1], lexicon)
+    return institution_in(re.split(r"(?<=[a-z]{5})\. |;| and an? ", after)[0], lexicon)
 
 
-def _position(places: Places, names: list[str], lexicon: Lexicon) -> tuple[Found | None, str]:
-    """With its line. A professor may be a director too, so an academic title goes first."""
-    other: tuple[Found | None, str] = None, ""
-    for source, lines in places:
-        for line in lines:
-            for title in titles_in(line, lexicon):
-                if not _is_own(title, line, names, lexicon):
-                    continue
-                words = line[title.start : title.end]
-                found = Found(words, source), line
-                if title.role != "support" and words.lower() not in lexicon.words(
-                    "appointments.vague"
-                ):
-                    return found
-                # Alone, such a word says little: "Machine Learning Engineer".
-                if _FIELD.fullmatch(line[: title.start]) and not line.startswith(tuple(names)):
-                    found = Found(line[: title.end], source), line
-                other = other if other[0] else found
-    return other
-
-
-def _is_only_a_title(line: str, site: Site, entry: int) -> bool:
-    titles = titles_in(line, site.lexicons[entry])
-    is_whole = bool(titles) and (titles[0].start, titles[0].end) == (0, len(line))
-    return is_whole and line not in site.pages[entry].anchors
-
-
-def _is_own(title: Rank, line: str, names: list[str], lexicon: Lexicon) -> bool:
-    words = line[title.start : title.end]
-    before, after = line[: title.start], line[title.end :]
-    if script_of(words) in ("han", "hangul"):
-        return (
-            len(before + after.partition("。")[0]) <= _SHORT_UNSPACED_LINE
-            or line.replace(" ", "").startswith(tuple(name.replace(" ", "") for name in names))
-            or bool(lexicon.matcher("phrases.present post").bits(before[-30:]))
-            or (title.start < 30 and bool(institution_in(before, lexicon)))
-        )
-    if words in lexicon.plain("names.doubtful") or after[:1] in ("'", "’", ":", "-"):
-        return False
-    if words in names[0].split() if names else False:
-        return line.startswith(words) and not line.startswith(tuple(names))
-    if after[1:].startswith(tuple(names)):
-        return True
-    # "Professor Ito" may be anyone, but "Professeur CNRS" names an employer.
-    if re.match(r" [A-Z][^A-Z]", after) and not (
-        after.split()[0].lower().rstrip(":") in lexicon.words("appointments.following")
-        or (not before and (title.role != "faculty" or " " in words))
-        or (not before and institution_in(after[1:], lexicon) == after[1:])
-    ):
-        return False
-    # A biography lists the boards and projects that its subject directs.
-    if title.role == "support" and title.start > _SHORT_LINE:
-        return False
-    if before.rstrip()[-1:] in ",|(-–—:>·•/;" or before.rstrip().endswith(tuple(names)):
-        return True
-    return bool(_claims_next(lexicon).search(before[-100:])) or _is_qualified(before, after)
-
-
-def _is_qualified(before: str, after: str) -> bool:
-    """As in "Ada Byron Professor of Computing" and "Third-year PhD student", on a line alone."""
-    words = before.split()
-    is_named = len(words) <= 7 and all(word[0].isupper() or word in ("and", "&") for word in words)
-    return len(before + after) <= _SHORT_LINE and (
-        is_named or bool(re.fullmatch(r"\w+[- ]year ", before))
-    )
-
-
-@cache
-def _claims_next(lexicon: Lexicon) -> re.Pattern[str]:
-    claim = lexicon.pattern("phrases.present post", "appointments.leading")
-    filler = lexicon.pattern("phrases.before a post", "appointments.now")
-    return re.compile(
-        rf"\b(?i:{claim}) (?:[^.]* and (?={filler} ))?"
-        rf"(?:(?i:{filler} )+(?:[A-Z][\w.'’-]* |and ){{0,6}}(?:[\w-]+ ){{0,2}})?$"
-    )
+def _is_at(affiliation: str, places: Places, lexicon: Lexicon) -> bool:
+    """A site's department is not that of someone who works elsewhere."""
+    host = _affiliation(places, lexicon)
+    return not host or not are_different(host.value, affiliation, lexicon)
 
 
 def _affiliation(places: Places, lexicon: Lexicon) -> Found | None:
@@ -193,6 +126,15 @@ def _affiliation(places: Places, lexicon: Lexicon) -> Found | None:
         if (name := institution_in(line, lexicon))
     )
     first = next(found, None)
+    # In China an institute is mostly a part of the university that is named later.
+    parts = lexicon.words("departments.institutes")
+    if first and first.value.endswith(parts):
+        return next((each for each in found if not each.value.endswith(parts)), first)
+    if first and any(
+        name.startswith(f"{first.value}, ") for name in lexicon.words("institutions.whole")
+    ):
+        # An address leaves the campus to the next line.
+        return next((each for each in found if each.value.startswith(f"{first.value},")), first)
     if first is None or not first.value.isupper():
         return first
     # The page may spell the acronym out further on.
@@ -208,9 +150,23 @@ def _acronym_after_unit(lines: list[str], lexicon: Lexicon) -> Found | None:
     return None
 
 
-def _department(places: Places, lexicon: Lexicon) -> Found | None:
+def _lone_centre(lines: list[str], lexicon: Lexicon) -> Found | None:
+    """With no university in sight, a centre that has a name of its own is the employer."""
+    for line in lines:
+        unit = unit_in(line, lexicon)
+        openings = lexicon.words("departments.wider opening")
+        if unit and unit.distance > 1 and not unit.name.startswith(openings):
+            return Found(unit.name, "text")
+    return None
+
+
+def _department(
+    places: Places, affiliation: str, beside: list[str], lexicon: Lexicon
+) -> Found | None:
+    """`beside` has the lines next to the position."""
     for source, lines in places:
-        units = list(dropwhile(lambda unit: not unit, (unit_in(line, lexicon) for line in lines)))
+        found = (_own_unit(line, affiliation, line in beside, lexicon) for line in lines)
+        units = list(dropwhile(lambda unit: not unit, found))
         if units:
             # An address may run from the faculty down to the department.
             reach = _NEAR if units[0] and units[0].distance > 1 else 3
@@ -218,12 +174,28 @@ def _department(places: Places, lexicon: Lexicon) -> Found | None:
     return None
 
 
+def _own_unit(line: str, affiliation: str, is_beside: bool, lexicon: Lexicon) -> Unit | None:
+    unit = unit_in(line, lexicon)
+    if not unit or f"{unit.name} ({affiliation})" in line:
+        return None
+    named = institution_in(line, lexicon)
+    if named and affiliation not in line and are_different(named, affiliation, lexicon):
+        return None
+    # A centre may be an employer in its own right, or a second tie.
+    return unit if unit.distance < 2 or named or is_beside else None
+
+
 def _labelled_department(value: str, lexicon: Lexicon) -> Found | None:
     if unit := unit_in(value, lexicon):
         return Found(unit.name, "text")
     if not 1 < len(value) <= _LONGEST_DEPARTMENT or re.search(r"[\d@]", value):
         return None
-    is_other = titles_in(value, lexicon) or institution_in(value, lexicon)
+    is_other = (
+        titles_in(value, lexicon)
+        or institution_in(value, lexicon)
+        or value in lexicon.words("departments.generic")
+        or lexicon.table("cues").covering(value)
+    )
     return None if is_other else Found(value, "text")
 
 
@@ -233,6 +205,7 @@ def _subject_between(lines: list[str], names: list[str], lexicon: Lexicon) -> Fo
         return None
     is_other = (
         len(lines[2]) > _LONGEST_DEPARTMENT
+        or not lexicon.matcher("keywords.major", "departments.subjects").bits(subject)
         or any(name in subject for name in names)
         or titles_in(subject, lexicon)
         or institution_in(subject, lexicon)

@@ -9,12 +9,14 @@ from homepager.records.person.institutions import UNSPACED, in_script, instituti
 from homepager.records.person.ranks import titles_in
 
 _KEYS = keys_of("departments")[:4]
+_CAPITALIZED_END = re.compile(r"\b[A-Z][\w.]* $")
+_PARENT = re.compile(r"^(\S+ \S+ .+) (?:of the|de la) .+")
 
 
 @dataclass(frozen=True, slots=True)
 class Unit:
     name: str
-    # 0 for a department, 1 for a faculty, school or institute, and 2 for a centre.
+    # 0 for a department, 1 for a faculty or school, and 2 for a centre, which may stand alone.
     distance: int
 
 
@@ -28,14 +30,25 @@ def unit_in(text: str, lexicon: Lexicon) -> Unit | None:
         return unit
     for is_wider in (False, True):
         for match in _spaced_forms(lexicon, is_wider).finditer(text):
-            name = match[0]
-            is_listed = name in lexicon.words("departments.not departments")
+            name = _without_parent(match[0], text[match.end() :], lexicon)
+            is_listed = name in lexicon.words("departments.not departments", "departments.generic")
             # A building may be named for a centre, and its director works elsewhere.
             before = text[max(match.start() - 25, 0) : match.start()]
             is_other = is_wider and lexicon.matcher("departments.not after").bits(before)
-            if not is_listed and not is_other and institution_in(name, lexicon) != name:
-                return _unit(name, lexicon, is_wider=is_wider)
+            if is_listed or is_other or institution_in(name, lexicon) == name:
+                continue
+            unit = _unit(name, lexicon, is_wider=is_wider)
+            # "Institute of Kyoto" may be the end of a longer name.
+            if unit.distance < 2 or not _CAPITALIZED_END.search(before):
+                return unit
     return None
+
+
+def _without_parent(name: str, after: str, lexicon: Lexicon) -> str:
+    """As in "Department of Tides of the Ada Byron" before "School"."""
+    if after[1:].startswith(lexicon.words("departments.ending")):
+        return _PARENT.sub(r"\1", name)
+    return name
 
 
 def _unit(name: str, lexicon: Lexicon, *, is_wider: bool) -> Unit:
@@ -52,6 +65,7 @@ def _unspaced_unit(text: str, lexicon: Lexicon) -> Unit | None:
         _unit(match[1], lexicon, is_wider=match[2] is None)
         for match in _unspaced_forms(lexicon).finditer(text)
         if not match[1].endswith(others)
+        and match[1] not in lexicon.words("departments.generic")
         and not text.startswith(":", match.end())
         # An institute is a part of a university only if it follows the university's name.
         and (text[: match.start()].rstrip().endswith("|") or not institution_in(match[1], lexicon))
@@ -74,9 +88,11 @@ def _spaced_forms(lexicon: Lexicon, is_wider: bool) -> re.Pattern[str]:
     # A comma is inside the name only if an "and" closes the list.
     listed = rf"(?:(?:, {later}(?: {later})?){{1,3}},? (?:and|&)(?: the)?(?: {later}){{1,3}})?"
     small = rf"(?!{lexicon.pattern('phrases.unfinished', 'departments.joining')}\b)[a-zà-ÿ-]{{4,}}"
-    in_lower_case = rf"{small}(?: (?:et )?{small}){{0,2}}(?=$|[,.(]| \(| de l| à | at )"
-    named = rf"(?:(?:^|(?<=the ))(?:{proper} ){{1,3}})?" if is_wider else ""
-    closed = rf"{proper}(?: (?:(?:and|&) )?{proper}){{0,3}} {closing}(?![\w-]| of| for)"
+    in_lower_case = rf"{small}(?:(?:, {small})+ and {small}|(?: (?:et |and )?{small}){{0,2}})"
+    in_lower_case += r"(?=$|[,.(]| \(| de l| à | at )"
+    named = rf"(?:(?:^|(?<=the ))(?:{proper}(?<!-) ){{1,3}})?" if is_wider else ""
+    closed = rf"{proper}(?: (?:(?:and|&) )?{proper}){{0,3}} {closing}(?![\w:-]| of| for)"
+    closed += rf"(?! {later})"
     return re.compile(rf"\b(?:{named}{opening}{gap}(?:{words}{listed}|{in_lower_case})|{closed})")
 
 

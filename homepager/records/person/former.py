@@ -39,6 +39,8 @@ def _says_so(site: Site, page: Page, top: list[str], lexicon: Lexicon) -> bool:
         # Further down, such a heading is over the person's own students.
         if _heads_former(line, lexicon) and line not in page.anchors and not has_post:
             return True
+        if line.lower().startswith(lexicon.words("former.destinations")):
+            return True
         for match in _former_word(lexicon).finditer(line[:200]):
             rest = line[match.end() : 200]
             if (end := _end_of_role(rest, lexicon)) is None:

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from homepager.filtering.language.lexicon import Lexicon, any_of
-from homepager.filtering.language.text import HAN, HANGUL
+from homepager.filtering.language.text import HAN, HANGUL, plain_words
 from homepager.settings.language import Language
 
 _KEYS = ("institutions.opening", "institutions.closing", "institutions.whole")
@@ -24,6 +24,20 @@ def institution_in(text: str, lexicon: Lexicon) -> str | None:
     return match[0] if match else None
 
 
+def are_different(one: str, other: str, lexicon: Lexicon) -> bool:
+    """Whether two names are surely of two institutions. An acronym or a translation may not be."""
+    if _IS_UNSPACED(one) or _IS_UNSPACED(other):
+        is_comparable = bool(_IS_UNSPACED(one) and _IS_UNSPACED(other))
+        return is_comparable and one not in other and other not in one
+    ours, theirs = _stems(one, lexicon), _stems(other, lexicon)
+    return " " in one and " " in other and bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _stems(name: str, lexicon: Lexicon) -> set[str]:
+    common = " ".join(lexicon.plain("institutions.opening", "institutions.subjects"))
+    return {word[:4] for word in plain_words(name) if len(word) > 3 and word not in common}
+
+
 def in_script(lexicon: Lexicon, *keys: str, unspaced: bool = False) -> str:
     """A pattern for the listed words of the scripts with spaces, or for those of the others."""
     return any_of(word for word in lexicon.words(*keys) if bool(_IS_UNSPACED(word)) == unspaced)
@@ -36,7 +50,7 @@ def _listed(lexicon: Lexicon, name: str, *, unspaced: bool = False) -> str:
 @cache
 def _spaced_forms(lexicon: Lexicon) -> re.Pattern[str]:
     closing, whole, not_proper = (_listed(lexicon, n) for n in ("closing", "whole", "not proper"))
-    proper = rf"(?!{not_proper}\b)(?:St\. )?[A-ZÀ-Þ](?:[^\W{UNSPACED}]|[&'’-]|–(?=[A-Z]))*"
+    proper = rf"(?!{not_proper}\b)(?:St\. )?[A-ZÀ-Þ](?:[^\W{UNSPACED}]|[&'’‘-]|–(?=[A-Z]))*"
     # A campus follows its university in several ways.
     whole = whole.replace(r",\ ", "(?:,| at| -)? ")
     opened = "|".join(_opened(language, proper) for language in lexicon.languages)
@@ -60,7 +74,7 @@ def _opened(language: Language, proper: str) -> str:
     within = any_of(language.words("institutions.within"))
     led = rf"(?:^|(?<=\bat )|(?<=\bat the ))(?:{proper} ){{1,2}}"
     return (
-        rf"(?:{led}|(?:{before} ?){{1,3}})?"
+        rf"(?:{led}|(?:{before} ?){{1,3}}|(?:[A-Z][a-zäöü]+-){{1,3}})?"
         rf"(?:{any_of(joined)}(?: {proper}){{1,4}}(?: {within}(?: {proper}){{1,2}})?"
         rf"|{any_of(set(openings) - joined)}(?: (?:{joining}(?:(?<=['’])| ))?{proper}){{1,7}})"
     )

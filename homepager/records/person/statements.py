@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.text import fold
 from homepager.filtering.page import Page
+from homepager.records.person.career import current_row
 from homepager.records.person.institutions import in_script
 from homepager.records.person.ranks import titles_in
 
@@ -26,7 +27,7 @@ _LONGEST_LABEL = 25
 
 # 级 makes it a student's year of entry. A postcode or a phone number has more digits.
 _YEAR = re.compile(r"(?<![\dA-Za-z#])(?<!\d-)(?:19\d|20[0-4])\d(?![\d级]|-\d{3}\b)")
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d|\d{4}[./年]\d\d?[./月]\d\d?日?[ \d:]*$")
 _DEGREE = re.compile(
     r"(?:ph\.? ?d|d\.?phil|[bm]\.?[as]c?|[bm]\.?eng|dr\.? ?eng)\.?(?:[,:]|$| from| in| ?\(| \d)"
     r"|博士 ?\([^)]+\)(?:$| ?\(|,)",
@@ -34,6 +35,7 @@ _DEGREE = re.compile(
 )
 _CLOSED_RANGE = re.compile(r"\d{4}\S{0,4} ?[-–—~〜]+ ?(?:\w+\.? )?(?:19|20)\d\d")
 _RUNS_ON = re.compile(r"(?:at|in|is|of|department) |department$")
+_ADDRESS = re.compile(r"(?:^|For |[,.”] |\b[a-z]+ )Professor$")
 _SPACE = re.compile(r"\s")
 
 
@@ -52,7 +54,7 @@ def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statement
     menu = set(page.menu_lines)
     # A name that heads the menu heads the profile too.
     kept = (line for line in page.lines if line not in menu or _mentions(line, keys))
-    lines = list(islice(kept, _LINES_READ))
+    lines = _join_addressed(list(islice(kept, _LINES_READ)), names)
     mentions = (
         n
         for n, line in enumerate(lines)
@@ -70,7 +72,20 @@ def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statement
     first = starts[0]
     near = lines[max(first - _STATEMENTS, 0) : first + 2 * _OPENING_LINES]
     top = [line for start in starts[:2] for line in lines[max(start - 1, 0) : start + 4]]
-    return Statements([*present, *_ongoing(near, lexicon)], _labelled(near, links, lexicon), top)
+    present += current_row(near, lexicon)
+    return Statements(present, _labelled(near, links, lexicon), top)
+
+
+def _join_addressed(lines: list[str], names: list[str]) -> list[str]:
+    """A bold name splits "says Professor Ana Ruiz, who", and leaves what looks like a position."""
+    joined: list[str] = []
+    for line, following in zip_longest(lines, lines[1:], fillvalue=""):
+        is_inside = line in names and (following[:1].islower() or following.startswith((",", "’")))
+        if is_inside and joined and _ADDRESS.search(joined[-1][-20:]) and "@" not in following:
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
 
 
 def _key(name: str) -> str:
@@ -130,6 +145,9 @@ def _end_of_present(statement: str, lexicon: Lexicon) -> tuple[int, bool]:
     """How much of it speaks of the present, and whether the lines below it no longer do."""
     if len(statement) < _NAME_LINE and fold(statement).rstrip(": ") in _headings(lexicon):
         return 0, True
+    if ended := lexicon.matcher("appointments.after the past").spans(statement):
+        earlier = statement[: statement.rfind("。", 0, ended[0].start) + 1]
+        return _end_of_present(earlier, lexicon)[0] if earlier else 0, True
     spans = lexicon.matcher("phrases.past", "appointments.past").spans(statement)
     if spans:
         # "Estudiante de doctorado en física" has the words of a degree.
@@ -174,7 +192,7 @@ def _headings(lexicon: Lexicon) -> frozenset[str]:
 
 @cache
 def _claim(lexicon: Lexicon) -> re.Pattern[str]:
-    unspaced = in_script(lexicon, "phrases.present post", unspaced=True)
+    unspaced = in_script(lexicon, "phrases.present post", "appointments.claims", unspaced=True)
     claim, now = in_script(lexicon, "phrases.present post"), lexicon.pattern("appointments.now")
     lead = rf"(?:{now}|{lexicon.pattern('appointments.present')}(?: \w+)? \d{{4}})"
     return re.compile(
@@ -202,24 +220,6 @@ def _sentences(lines: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
 @cache
 def _unfinished(lexicon: Lexicon) -> tuple[str, ...]:
     return tuple(f" {word}" for word in lexicon.words("phrases.unfinished"))
-
-
-def _ongoing(lines: list[str], lexicon: Lexicon) -> Iterator[str]:
-    """The first entry of a CV that runs to the present."""
-    for n, line in enumerate(lines):
-        if len(line) < 150 and (dated := _ongoing_date(lexicon).search(line)):
-            rest = (line[: dated.start()] + " " + line[dated.end() :]).strip(" :|,()")
-            if len(rest) > 3:
-                yield rest
-            elif dated.start() < 6 and not any(map(_YEAR.search, lines[n + 1 : n + 3])):
-                yield from lines[n + 1 : n + 3]
-            return
-
-
-@cache
-def _ongoing_date(lexicon: Lexicon) -> re.Pattern[str]:
-    present = lexicon.pattern("appointments.present")
-    return re.compile(rf"(?:19|20)\d\d[\d./年月 ]{{0,6}}[-–—~〜 ]*{present}(?![a-z])", re.I)
 
 
 def _labelled(lines: list[str], links: set[str], lexicon: Lexicon) -> dict[str, str]:
