@@ -15,6 +15,17 @@ from homepager.classify.thresholds import sweep
 from homepager.classify.training.sample import Sample
 
 _BINS = np.linspace(0, 1, 21)
+_FILTERS = (
+    "The rough filter: homepages kept against pages passed, at each threshold. The filter in use "
+    "is drawn beside the page group models (PGMs), which count the keyword lists found on a page "
+    "and on some of its neighbours. SPM reads the page alone, and SSM every page that it links to "
+    "as well. C1, C2 and C3 add chosen pages above it, and those that it links to below, if it has "
+    "at most 5, 10 or 20 such links."
+)
+_CURVES = (
+    "Precision against recall. The dots are the two thresholds of the verdicts. Pages lost before "
+    "the last classifier count as misses."
+)
 
 
 @dataclass(frozen=True)
@@ -27,12 +38,8 @@ def plots(sample: Sample, outcome: Outcome) -> list[Plot]:
     positive = sample.positive[sample.scored]
     by_pgm = {pgm: counts[sample.scored] for pgm, counts in sample.bit_counts.items()}
     drawn = {
-        "Recall against pages passed, at each threshold of each PGM and of the filter in use.": (
-            _filters(by_pgm, outcome, positive)
-        ),
-        "Precision against recall. Pages lost before the last classifier count as misses.": (
-            _precision_recall(outcome, positive)
-        ),
+        _FILTERS: _filters(by_pgm, outcome, positive),
+        _CURVES: _precision_recall(outcome, positive),
         "The uncertain band: pages by probability and verdict.": _band(outcome),
         "Calibration: the share of positives among the pages given each probability.": (
             _calibration(outcome, positive)

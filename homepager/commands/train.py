@@ -1,5 +1,6 @@
 """The commands `train`, `evaluate` and `keywords`."""
 
+import textwrap
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -179,7 +180,8 @@ def evaluate(
     else:
         show(protocol(measures))
         for each in (*overall(measures), *details(measures, _ROWS_ON_TERMINAL)):
-            show(f"\n{each.title}\n{table([each.headings, *each.rows])}")
+            note = textwrap.fill(each.note, 80)
+            show(f"\n{each.title}\n{note}\n{table([each.headings, *each.rows])}")
     if report:
         from homepager.classify.evaluation.report import html_report
 

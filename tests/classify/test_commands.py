@@ -50,6 +50,8 @@ def test_too_few_positives_for_the_target_still_give_an_f1(corpus, tmp_path, fla
 def test_tuning_on_the_test_folds_is_labelled(corpus, tmp_path):
     shown = succeed("evaluate", corpus, *TARGET, "--tune-on-test", cwd=tmp_path).stdout
     assert "TUNED ON THE TEST FOLDS" in shown
+    assert re.search(r"homepages accepted alone +\d+ +50 ", shown)
+    assert "Quality at a single threshold" in shown
 
 
 def test_another_category_needs_only_a_profile_and_labels(corpus, tmp_path):
