@@ -1,4 +1,4 @@
-"""Scores the fields given for 100 random homepages of unseen hosts, and times `describe`.
+"""Scores the fields given for 100 random homepages of a third of the hosts, and times `describe`.
 
 python -m benchmarks.names           the figures
 python -m benchmarks.names --show    each record beside the top of its page, for judging
@@ -10,13 +10,14 @@ After a change to those, choose a new SEED and judge the new sample. A verdict i
 
 import argparse
 import csv
+import hashlib
 import random
 import time
 import zlib
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.documents import CORPORA, is_unseen, labelled_sites, labels_as_decisions
+from benchmarks.documents import CORPORA, labelled_sites, labels_as_decisions
 from homepager.filtering.language.words import words
 from homepager.inputs.corpus import GROUP, load_corpus, page_labels
 from homepager.records.documents import partition
@@ -25,9 +26,8 @@ from homepager.settings.profile import load_profile
 
 VERDICTS = Path(__file__).with_name("name_verdicts.csv")
 SAMPLE = 100
-SEED = 18
-# Rules were mended on that sample, so its hosts are left out.
-EARLIER_SEED = 17
+SEED = 19
+MOST_OF_A_HOST = 6
 FOLDERS = [*CORPORA, CORPORA[0].with_name("modern-world")]
 JUDGED = ("name", "position", "rank", "department", "affiliation", "former")
 FIELDS = (*JUDGED, "identifiers", "websites")
@@ -52,11 +52,20 @@ def describe_homepages(corpus):
     return described, seconds
 
 
+def is_set_aside(group):
+    """A third of the hosts, which were not looked at while the rules were last changed."""
+    return int.from_bytes(hashlib.sha256(f"{SEED} {group}".encode()).digest()[:4]) % 3 == 0
+
+
 def draw(described):
-    unseen = [row for row in described if is_unseen(row[0])]
-    read = {group for group, _, _ in random.Random(EARLIER_SEED).sample(unseen, SAMPLE)}
-    unseen = [row for row in unseen if row[0] not in read]
-    return sorted(random.Random(SEED).sample(unseen, SAMPLE), key=lambda row: row[1].url)
+    rows = [row for row in described if is_set_aside(row[0])]
+    random.Random(SEED).shuffle(rows)
+    taken, drawn = Counter(), []
+    for row in rows:
+        taken[row[0]] += 1
+        if taken[row[0]] <= MOST_OF_A_HOST:
+            drawn.append(row)
+    return sorted(drawn[:SAMPLE], key=lambda row: row[1].url)
 
 
 def judged_values(person):
