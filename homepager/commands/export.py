@@ -35,17 +35,24 @@ def export(
         int | None,
         Option(min=0, max=2**62, metavar="N", help="Print the feed from after this cursor."),
     ] = None,
+    judgments: Annotated[
+        bool, Option("--judgments", help="Print people's answers and skips, for `label` to read.")
+    ] = False,
     store: flags.Store = None,
     warc: flags.Warc = None,
 ) -> None:
     """Print the homepages, or the feed of changes to them."""
-    from homepager.console.export import export_feed, export_rows
+    from homepager.console.export import export_feed, export_judgments, export_rows
 
     is_feed = follow or cursor is not None
     if is_feed and (out or format not in (None, "jsonl")):
         raise HomepagerError("The feed is JSON lines on standard output: drop --format and --out.")
+    if judgments and (is_feed or verdict != "positive" or format not in (None, "jsonl", "csv")):
+        raise HomepagerError("--judgments gives them all, as csv or jsonl, and has no feed.")
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
-        if is_feed:
+        if judgments:
+            export_judgments(workspace, format, out)
+        elif is_feed:
             export_feed(workspace, verdict, cursor or 0, follow=follow)
         else:
             export_rows(workspace, verdict, format, out)

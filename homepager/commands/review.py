@@ -31,14 +31,11 @@ def review(
     warc: flags.Warc = None,
 ) -> None:
     """Judge the uncertain pages, and an audit's, in a web page."""
-    from homepager.review.guard import is_loopback
     from homepager.review.server import require_token, serve
 
     require_token(host, token)
-    # Reviewers on other machines are not the account that runs the server.
-    who = flags.judge_name(None) if is_loopback(host) else ""
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
-        serve(workspace, host, port, token, who, browser=not no_browser)
+        serve(workspace, host, port, token, flags.judge_name(None), browser=not no_browser)
 
 
 @app.command()
@@ -53,12 +50,11 @@ def label(
     from homepager.audit.runs import catch_up
     from homepager.certificate.writing import headline, write_certificate
     from homepager.inputs.corrections import find_corrections, store_corrections
-    from homepager.inputs.labels import has_labels
+    from homepager.inputs.labels import has_labels, read_label_table
     from homepager.inputs.sheets import import_sheet, read_sheet
-    from homepager.inputs.tables import read_url_table
 
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
-        table, database, judge = read_url_table(file), workspace.database, flags.judge_name(who)
+        table, database, judge = read_label_table(file), workspace.database, flags.judge_name(who)
         sheet = find_corrections(database, table)
         if has_labels(table) or not sheet.stands_alone:
             _report(import_sheet(database, read_sheet(table), judge))
@@ -85,10 +81,11 @@ def _report(done: "Imported") -> None:
         log.warning(f"Line {entry.line}: {entry.url} is not in the collection.")
     others = {
         "Judged so already": done.unchanged,
+        "Judged otherwise since": done.overtaken,
         "Neither yes nor no": done.undecided,
         "Not in the collection": len(done.unknown),
     }
     rest = "".join(f" {name}: {count:,}." for name, count in others.items() if count)
     log.info(f"Stored {counted(done.stored, 'judgment')}.{rest}")
-    if done.undecided and not (done.stored or done.unchanged):
+    if done.undecided and not (done.stored or done.unchanged or done.overtaken):
         log.warning("Answers are read from the column headed `label`.")

@@ -5,10 +5,12 @@ import os
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, cast, get_type_hints
 
-from homepager.collection.exports.formats import event_line, write_records
+from homepager.collection.exports.formats import event_line, write_records, write_table
+from homepager.collection.exports.judgments import Judgment, read_judgments
 from homepager.collection.exports.rows import Row, read_feed, read_rows, stored_pages, to_row
 from homepager.collection.people.reading import read_people
 from homepager.collection.search import pages_at
@@ -37,11 +39,27 @@ def export_rows(workspace: Workspace, verdict: str, kind: str | None, out: Path 
 def export_people(workspace: Workspace, kind: str | None, out: Path | None) -> None:
     people = read_people(workspace.database)
     with opened(kind, out, _FORMATS) as (chosen, stream):
-        if chosen == "warc":
-            rows = (row for each in people for row in _rows_at(workspace, each.urls))
-            stream.writelines(_warc_records(workspace, rows, out, with_members=True))
-        else:
-            write_records(chosen, PersonRecord, people, stream)
+        write_people(workspace, chosen, people, stream, out)
+
+
+def write_people(
+    workspace: Workspace,
+    kind: str,
+    people: Iterable[PersonRecord],
+    stream: BinaryIO,
+    out: Path | None = None,
+) -> None:
+    if kind == "warc":
+        rows = (row for each in people for row in _rows_at(workspace, each.urls))
+        stream.writelines(_warc_records(workspace, rows, out, with_members=True))
+    else:
+        write_records(kind, PersonRecord, people, stream)
+
+
+def export_judgments(workspace: Workspace, kind: str | None, out: Path | None) -> None:
+    with opened(kind, out, ("jsonl", "csv")) as (chosen, stream):
+        rows = map(asdict, read_judgments(workspace.database))
+        write_table(chosen, get_type_hints(Judgment), rows, stream)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Label files: a URL, a label, and any other columns."""
 
+import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,8 @@ UNSURE = (*GIVING_UP, "uncertain", "")
 
 _ANSWER_HEADINGS = ("label", "judgment", "judgement", "answer", "ラベル")
 _LABEL_HEADINGS = (*_ANSWER_HEADINGS, "verdict")
+_JSON_START = b'{"'
+_JSON_FIELDS = ("url", "label", "judged_by", "judged_at")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,26 @@ class Label:
 
 def read_labels(path: Path, positive: Collection[str] | None = None) -> list[Label]:
     """With `positive`, any other label is negative. Without it, labels must be known words."""
-    return labels_in(read_url_table(path), positive)
+    return labels_in(read_label_table(path), positive)
+
+
+def read_label_table(path: Path) -> UrlTable:
+    """Any table of URLs, or the JSON lines of `export --judgments`."""
+    with path.open("rb") as stream:
+        if stream.read(len(_JSON_START)) != _JSON_START:
+            return read_url_table(path)
+    rows = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            if line.strip():
+                given = {"judged_by": "", "judged_at": ""} | json.loads(line)
+                cells = ("" if given[name] is None else str(given[name]) for name in _JSON_FIELDS)
+                rows.append(TableRow(number, tuple(cells)))
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise HomepagerError(
+                f"{path}, line {number}: no JSON with a url and a label."
+            ) from None
+    return UrlTable(path, _JSON_FIELDS, 0, tuple(rows))
 
 
 def labels_in(table: UrlTable, positive: Collection[str] | None = None) -> list[Label]:

@@ -2,19 +2,37 @@
 
 import csv
 import io
+import re
+import time
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from sqlalchemy import Connection
 
 from homepager.collection.database import Database
 from homepager.collection.exports.rows import find_page
-from homepager.collection.judgments.history import Answer, record_judgments
+from homepager.collection.judgments.history import (
+    Answer,
+    Signature,
+    record_judgments,
+    standing_judgment,
+)
 from homepager.collection.pages.verdicts import VERDICT_OF
 from homepager.collection.statements import AnyRow
+from homepager.filtering.language.text import one_line
 from homepager.inputs.labels import GIVING_UP, labels_in
+from homepager.inputs.rows import TableRow
 from homepager.inputs.tables import UrlTable
 
 # Where the spellings or copies of one page disagree, the earlier of these holds.
 PRECEDENCE: tuple[Answer, ...] = ("yes", "no", "unsure")
+
+_Outcome = Literal["new", "known", "edited", "overtaken"]
+_GUARD = re.compile(r"(?:^|(?<=;))'(?=\s*\"?[=+\-@＝＋－＠])")
+_CLOCK_ERROR_SECONDS = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -23,6 +41,9 @@ class SheetRow:
     line: int
     # None where the label is blank.
     answer: Answer | None
+    # From the columns judged_by and judged_at, if it has them.
+    who: str = ""
+    at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -31,34 +52,83 @@ class Imported:
     unchanged: int
     undecided: int
     unknown: list[SheetRow]
+    # Older than the judgment that holds, and at odds with it.
+    overtaken: int = 0
 
 
 def read_sheet(table: UrlTable) -> list[SheetRow]:
-    entries = []
+    entries, problems = [], []
     for label in labels_in(table):
         answer: Answer | None = "unsure" if label.word in GIVING_UP else None
         if label.positive is not None:
             answer = "yes" if label.positive else "no"
-        entries.append(SheetRow(label.url, label.line, answer))
+        # An export puts ' before what a spreadsheet would take for a formula.
+        who = _GUARD.sub("", one_line(label.columns.get("judged_by", "")))
+        try:
+            at = _seconds(label.columns.get("judged_at", "")) if answer else None
+            entries.append(SheetRow(label.url, label.line, answer, who, at))
+        except (ValueError, OverflowError):
+            why = "judged_at must be a past time, such as 2026-04-01T09:30:00Z"
+            problems.append((TableRow(label.line, ()), why))
+    table.refuse(problems)
     return entries
 
 
 def import_sheet(database: Database, entries: list[SheetRow], who: str) -> Imported:
-    """A row that says neither yes nor no never erases a judgment."""
+    """A row that says neither yes nor no erases no judgment, and a dated one no later one."""
     with database.reading() as connection:
         found = [(entry, find_page(connection, entry.url)) for entry in entries]
-    chosen: dict[str, tuple[AnyRow, Answer]] = {}
+    chosen: dict[str, tuple[AnyRow, SheetRow]] = {}
     for answer in PRECEDENCE:
         for entry, page in found:
             if page and entry.answer == answer:
-                chosen.setdefault(page.copy_of or page.key, (page, answer))
-    news = {key: answer for key, (page, answer) in chosen.items() if _is_news(page, answer)}
+                chosen.setdefault(page.copy_of or page.key, (page, entry))
+    news: dict[str, Answer] = {}
+    signed: dict[str, Signature] = {}
+    outcomes: Counter[_Outcome] = Counter()
+    now = time.time()
     with database.writing() as connection:
-        record_judgments(connection, news, who)
-    decided = [key for key, (_, answer) in chosen.items() if answer != "unsure"]
-    stored = sum(key in news for key in decided)
-    undecided = sum(bool(page) and entry.answer not in VERDICT_OF for entry, page in found)
-    return Imported(stored, len(decided) - stored, undecided, [e for e, page in found if not page])
+        for key, (page, entry) in chosen.items():
+            assert entry.answer
+            outcome = _outcome_of(connection, page, entry.answer, entry.at)
+            outcomes[outcome] += entry.answer != "unsure"
+            if outcome in ("new", "edited"):
+                news[key] = entry.answer
+            if outcome == "new":
+                signed[key] = entry.who or who, entry.at or now
+        record_judgments(connection, news, who, signed=signed)
+    return Imported(
+        stored=outcomes["new"] + outcomes["edited"],
+        unchanged=outcomes["known"],
+        undecided=sum(bool(page) and entry.answer not in VERDICT_OF for entry, page in found),
+        unknown=[entry for entry, page in found if not page],
+        overtaken=outcomes["overtaken"],
+    )
+
+
+def _seconds(typed: str) -> float | None:
+    if not typed.strip():
+        return None
+    moment = datetime.fromisoformat(typed.strip())
+    seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if not 0 < seconds < time.time() + _CLOCK_ERROR_SECONDS:
+        raise ValueError(typed)
+    return seconds
+
+
+def _outcome_of(connection: Connection, page: AnyRow, answer: Answer, at: float | None) -> _Outcome:
+    if at is None:
+        return "new" if _is_news(page, answer) else "known"
+    held = standing_judgment(connection, page.key)
+    # An export has whole seconds.
+    if not held or int(held.at) < int(at):
+        return "new"
+    if held.answer == answer:
+        return "known"
+    if int(held.at) == int(at):
+        # This very judgment's line, with its label typed over: the importer's answer, of today.
+        return "edited"
+    return "new" if held.answer == "unsure" else "overtaken"
 
 
 def _is_news(page: AnyRow, answer: Answer) -> bool:

@@ -1,11 +1,12 @@
 """All that a person sees of one page while judging it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection
 
 from homepager.collection.exports.rows import stored_at
-from homepager.collection.judgments.history import history_of
+from homepager.collection.judgments.history import standing_judgment
 from homepager.collection.judgments.review_queue import Queue, unrevealed
 from homepager.collection.search import pages_at
 from homepager.collection.statements import AnyRow
@@ -13,6 +14,7 @@ from homepager.crawler.archive.segments import Segments
 from homepager.errors import HomepagerError
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.urls import key_of
+from homepager.review.directories import Listing, listing_of
 from homepager.review.stored_page import StoredPage, render_stored
 
 _MOST_LINKS = 300
@@ -27,7 +29,10 @@ class Card:
     stored: StoredPage | None
     trouble: str
     neighbours: dict[str, list[AnyRow]]
+    # These three are empty for a blind card: only pages that were not rejected have fields.
     judgment: AnyRow | None
+    person: dict[str, Any]
+    listing: Listing | None
     # The waiting pages of its template, itself included.
     alike: int
 
@@ -42,14 +47,17 @@ def card_of(
     except HomepagerError as error:
         trouble = str(error)
     blind = bool(unrevealed(connection, [page.key]))
-    history = history_of(connection, page.key)
+    neighbours = _neighbours(connection, page, stored.linked if stored else [], blind)
+    near = [each for group in neighbours.values() for each in group]
     return Card(
         page,
         blind,
         stored,
         trouble,
-        _neighbours(connection, page, stored.linked if stored else [], blind),
-        history[-1] if history and history[-1].answer != "withdrawn" and not blind else None,
+        neighbours,
+        None if blind else standing_judgment(connection, page.key),
+        page.person_fields if page.person and not blind else {},
+        None if blind else listing_of(connection, page, near, segments),
         queue.like(page).size(connection) if page.template else 0,
     )
 

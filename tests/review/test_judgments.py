@@ -1,3 +1,7 @@
+from importlib import import_module
+from types import SimpleNamespace
+from unittest.mock import Mock, patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +21,7 @@ from homepager.inputs.tables import read_url_table
 from tests.cli import exported, refuse, succeed
 from tests.review.invented import Invented, collect, people
 
+AN_OLDER_VERSION = SimpleNamespace(text_hash="older", segment=None, start=None, length=None)
 RELATED = [
     Invented("http://a.test/one/", copy_hash="same"),
     Invented("http://b.test/copy", copy_hash="same"),
@@ -48,7 +53,7 @@ def test_undoing_retraces_every_step(related, steps):
     with related.writing() as connection:
         done = [(state(connection), judge(connection, p.key, answer)) for p, answer in steps[:6]]
         for before, ids in reversed(done):
-            assert undo_judgments(connection, ids, "someone")
+            assert not ids or undo_judgments(connection, ids, "someone")
             assert state(connection) == before
         connection.rollback()
 
@@ -119,10 +124,96 @@ def test_a_sheet_with_a_bad_line_stores_nothing(tmp_path):
 )
 def test_which_cell_is_the_answer(tmp_path, lines, answers):
     (tmp_path / "sheet.csv").write_text(lines)
-    assert [entry.answer for entry in read_sheet(tmp_path / "sheet.csv")] == answers
+    assert [entry.answer for entry in read_sheet(read_url_table(tmp_path / "sheet.csv"))] == answers
 
 
 def test_an_export_cannot_certify_itself(tmp_path):
     with collect(tmp_path, RELATED):
         succeed("export", "--verdict", "all", "-o", tmp_path / "all.csv", "-d", tmp_path)
     assert "the model's own" in refuse("audit", "--answers", tmp_path / "all.csv", "-d", tmp_path)
+
+
+def answer_as(workspace, who, at, **answers):
+    by_key = {f"a.test/{name}": answer for name, answer in answers.items()}
+    with workspace.database.writing() as connection:
+        record_judgments(connection, by_key, who, signed=dict.fromkeys(by_key, (who, at)))
+
+
+def all_judgments(workspace):
+    with workspace.database.reading() as connection:
+        return connection.execute(select(judgments).order_by("id")).all()
+
+
+def test_a_skip_erases_no_answer_but_takes_a_changed_page_off_the_queue(related):
+    key = RELATED[3].key
+    with related.writing() as connection:
+        judge(connection, key, "yes")
+        settled = state(connection)
+        assert (judge(connection, key, "unsure"), state(connection)) == ([], settled)
+        record_judgments(connection, {key: "yes"}, "first", {key: AN_OLDER_VERSION})
+        changed = state(connection)
+        assert key in changed[1]
+        skip = judge(connection, key, "unsure")
+        assert state(connection) == settled
+        undo_judgments(connection, judge(connection, key, "no"), "someone")
+        assert state(connection) == settled
+        undo_judgments(connection, skip, "someone")
+        assert state(connection) == changed
+        connection.rollback()
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.jsonl"])
+def test_exported_judgments_are_read_back_whole_and_once(tmp_path, name, store):
+    file, place = tmp_path / name, ["-d", tmp_path / "new", *(["--store", store] if store else [])]
+    with collect(tmp_path / "old", people(5)) as old:
+        answer_as(old, '=Kim; -"K", 2', 1e9 + 0.7, p0="yes", p1="unsure", p3="yes")
+        answer_as(old, "山田 花子", 1.5e9, p2="no", p3="withdrawn")
+        succeed("export", "--judgments", "-o", file, "-d", tmp_path / "old")
+        before = all_judgments(old)
+        succeed("label", file, "-d", tmp_path / "old")
+        assert all_judgments(old) == before
+    with collect(tmp_path / "new", people(5), store) as new:
+        for _ in range(2):
+            succeed("label", file, "--who", "importer", *place)
+            assert len(all_judgments(new)) == 3
+    lines = exported("--judgments", *place)
+    assert lines == exported("--judgments", "-d", tmp_path / "old")
+    assert [line["label"] for line in lines] == ["yes", "skip", "no"]
+    assert [(r["judged_by"], r["judged_at"]) for r in exported("--verdict", "all", *place)][:3] == [
+        ('=Kim; -"K", 2', "2001-09-09T01:46:40Z"),
+        (None, None),
+        ("山田 花子", "2017-07-14T02:40:00Z"),
+    ]
+
+
+def test_an_old_line_overrules_nothing_and_an_edited_one_is_the_importer_s(tmp_path):
+    file = tmp_path / "all.csv"
+    with collect(tmp_path, people(2)) as workspace:
+        answer_as(workspace, "first", 1e9, p0="yes", p1="yes")
+        succeed("export", "--judgments", "-o", file, "-d", tmp_path)
+        answer_as(workspace, "second", 1.5e9, p0="no")
+    file.write_text(file.read_text().replace("p1,yes", "p1,no"))
+    assert "otherwise since: 1" in succeed("label", file, "--who", "third", "-d", tmp_path).stderr
+    lines = exported("--judgments", "-d", tmp_path)
+    assert [(each["label"], each["judged_by"]) for each in lines] == [
+        ("no", "second"),
+        ("no", "third"),
+    ]
+    file.write_text("url,label,judged_at\na.test/p0,yes,last week\n")
+    assert "line 2: judged_at" in refuse("label", file, "-d", tmp_path)
+    file.write_text('{"url": "a.test/p0", "label": "yes"}\n[]\n')
+    assert "line 2" in refuse("label", file, "-d", tmp_path)
+
+
+def test_the_migration_names_the_judges_of_copies_too(tmp_path):
+    with collect(tmp_path, RELATED) as workspace, workspace.database.writing() as connection:
+        record_judgments(connection, {RELATED[0].key: "no"}, "first")
+        record_judgments(connection, {RELATED[1].key: "yes"}, "second")
+        query = select(pages.c["key", "judged_by", "judged_at"]).order_by("key")
+        derived = connection.execute(query).all()
+        assert [row.judged_by for row in derived] == ["second", None, None, "second"]
+        connection.execute(pages.update().values(judged_by=None, judged_at=None))
+        migration = import_module("homepager.collection.migrations.versions.0009_judges")
+        with patch.object(migration, "op", Mock(execute=connection.exec_driver_sql)):
+            migration.upgrade()
+        assert connection.execute(query).all() == derived
