@@ -11,9 +11,12 @@ from sqlalchemy import Connection
 from homepager.collection.judgments import review_queue
 from homepager.collection.judgments.audits import latest_audit
 from homepager.collection.judgments.history import (
+    answers_since,
     ids_after,
+    is_settled,
     last_judgment_id,
     record_judgments,
+    stored_as,
     undo_judgments,
 )
 from homepager.collection.search import pages_at
@@ -28,8 +31,10 @@ from homepager.workspace import Workspace
 _MOST_ALIKE = 100
 
 Key = Annotated[str, Meta(max_length=4_000, pattern=r"\A[^\x00]*\Z")]
-Keys = Annotated[list[Key], Meta(max_length=2 * _MOST_ALIKE)]
+Keys = Annotated[list[Key], Meta(max_length=10 * _MOST_ALIKE)]
 Id = Annotated[int, Meta(ge=0, le=2**62)]
+# The tab's own id, a hyphen and a number.
+AnswerId = Annotated[str, Meta(pattern=r"\A\w{1,64}-\d{1,12}\Z")]
 
 
 class Tab(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -51,16 +56,21 @@ class Alike(Tab):
 
 class Signed(Tab):
     who: Annotated[str, Meta(max_length=100)]
+    # With one, a request may be sent any number of times.
+    id: AnswerId | None = None
 
 
-class Judge(Signed):
+class Judge(Signed, kw_only=True):
     # The text hash of each page as it was shown.
     pages: Annotated[dict[Key, Key], Meta(max_length=_MOST_ALIKE)]
     answer: Literal["yes", "no", "unsure"]
+    # The last judgment of any page that had been stored when these were shown.
+    seen: Id | None = None
 
 
 class Undo(Signed):
-    ids: Annotated[list[Id], Meta(max_length=_MOST_ALIKE)]
+    ids: Annotated[list[Id], Meta(max_length=_MOST_ALIKE)] = []
+    of: AnswerId | None = None
 
 
 class Actions:
@@ -74,54 +84,66 @@ class Actions:
         # Read first: a round that is drawn in between must not look like the end.
         task = self._background.task
         with self._database.writing() as connection:
-            queue = review_queue.current_queue(connection)
+            queue, seen = review_queue.current_queue(connection), last_judgment_id(connection)
             kept = queue.open_to(asked.reviewer).among(connection, asked.held)
-            review_queue.release(
-                connection, review_queue.claimed(connection, asked.reviewer).keys() - kept
-            )
+            claimed = review_queue.claimed(connection, asked.reviewer).keys()
+            review_queue.release(connection, claimed - kept)
+            lapsed = pages_at(connection, kept - claimed).values()
             found = queue.open_to(asked.reviewer, asked.held).first(connection, asked.more)
-            review_queue.claim(connection, asked.reviewer, found)
+            review_queue.claim(connection, asked.reviewer, [*lapsed, *found])
         with self._database.reading() as connection:
             left = queue.size(connection) if asked.count or len(found) < asked.more else None
-            cards = self._cards(connection, found, queue)
+            cards = self._cards(connection, found, queue, seen)
             has_audit = review_queue.audit_queue(connection) is not None
         progress = {"left": left, "audit": queue.is_audit, "has_audit": has_audit, "task": task}
         return progress | {"cards": cards, "kept": sorted(kept), "news": self._background.news}
 
     def card(self, key: str) -> str:
         with self._database.reading() as connection:
-            queue = review_queue.current_queue(connection)
-            return self._cards(connection, [_page(connection, key)], queue)[0]
+            queue, seen = review_queue.current_queue(connection), last_judgment_id(connection)
+            return self._cards(connection, [_page(connection, key)], queue, seen)[0]
 
     def alike(self, asked: Alike) -> dict[str, Any]:
         with self._database.writing() as connection:
             page, queue = _page(connection, asked.page), review_queue.current_queue(connection)
             found = queue.like(page).open_to(asked.reviewer).first(connection, _MOST_ALIKE)
             review_queue.claim(connection, asked.reviewer, found)
+            values = {"site": page.site, "seen": last_judgment_id(connection)}
         template = self._templates.get_template("alike.html")
-        return {"list": template.render(site=page.site, pages=found, blind=queue.is_audit)}
+        return {"list": template.render(pages=found, blind=queue.is_audit, **values)}
 
     def judge(self, asked: Judge) -> dict[str, Any]:
+        """`pages` are those whose answer is stored, now or before; `refused` says why not."""
+        who = _name(asked)
         with self._database.writing() as connection:
-            claims, shown = review_queue.claimed(connection, asked.reviewer), {}
-            for key, version in asked.pages.items():
-                known = [_page(connection, key), *filter(None, [claims.get(key)])]
-                if not (same := [each for each in known if each.text_hash == version]):
-                    raise HomepagerError("The page has just changed: look at it again.")
-                shown[key] = same[0]
-            last = last_judgment_id(connection)
-            record_judgments(connection, dict.fromkeys(shown, asked.answer), _name(asked), shown)
+            claims, stored = (
+                review_queue.claimed(connection, asked.reviewer),
+                stored_as(connection, asked.id),
+            )
+            shown, refused = {}, {}
+            for key in (key for key in asked.pages if key not in stored):
+                try:
+                    shown[key] = _version_judged(connection, asked, key, claims.get(key))
+                except HomepagerError as error:
+                    if asked.id is None:
+                        raise
+                    refused[key] = str(error)
+            last, answers = last_judgment_id(connection), dict.fromkeys(shown, asked.answer)
+            record_judgments(connection, answers, who, shown, answer_id=asked.id)
             review_queue.release(connection, shown)
-            ids = ids_after(connection, last)
+            ids = [*stored.values(), *ids_after(connection, last)]
         self._follow_up()
-        return {"ids": ids}
+        return {"ids": sorted(ids), "pages": sorted([*stored, *shown]), "refused": refused}
 
     def undo(self, asked: Undo) -> dict[str, Any]:
+        who = _name(asked)
         with self._database.writing() as connection:
-            keys = undo_judgments(connection, asked.ids, _name(asked))
-            review_queue.claim(connection, asked.reviewer, pages_at(connection, keys).values())
+            if not (keys := list(stored_as(connection, asked.id))):
+                ids = [*asked.ids, *stored_as(connection, asked.of).values()]
+                keys = undo_judgments(connection, ids, who, asked.id)
+                review_queue.claim(connection, asked.reviewer, pages_at(connection, keys).values())
         self._follow_up()
-        return {"pages": keys}
+        return {"pages": sorted(keys)}
 
     def retrain(self, _: Tab) -> dict[str, Any]:
         self._background.request("retrain")
@@ -142,17 +164,38 @@ class Actions:
             self._background.request("count")
 
     def _cards(
-        self, connection: Connection, found: Sequence[AnyRow], queue: review_queue.Queue
+        self, connection: Connection, found: Sequence[AnyRow], queue: review_queue.Queue, seen: int
     ) -> list[str]:
         segments, matcher = self._workspace.segments, matcher_for(self._workspace.model().profile)
         cards = (card_of(connection, page, queue, segments, matcher) for page in found)
-        return [self._templates.get_template("card.html").render(card=card) for card in cards]
+        return [
+            self._templates.get_template("card.html").render(card=card, seen=seen) for card in cards
+        ]
 
 
 def _page(connection: Connection, key: str) -> AnyRow:
     if key not in (found := pages_at(connection, [key])):
         raise HomepagerError("That page is not in the collection.")
     return found[key]
+
+
+def _version_judged(connection: Connection, asked: Judge, key: str, claim: AnyRow | None) -> AnyRow:
+    """Raises HomepagerError if the answer must not be stored for this page."""
+    page = _page(connection, key)
+    same = [each for each in (page, claim) if each and each.text_hash == asked.pages[key]]
+    if page.key != key or not same:
+        raise HomepagerError("The page has just changed: look at it again.")
+    later = [] if asked.seen is None else answers_since(connection, key, asked.seen)
+    if others := [each for each in later if _tab_of(each.answer_id) != _tab_of(asked.id)]:
+        last = others[-1]
+        raise HomepagerError(f"{last.who} answered {last.answer} after the page was shown to you.")
+    if asked.answer == "unsure" and is_settled(page):
+        raise HomepagerError(f"{page.judged_by} has judged it, and a skip erases no answer.")
+    return same[0]
+
+
+def _tab_of(answer_id: str | None) -> str:
+    return (answer_id or "").partition("-")[0]
 
 
 def _name(asked: Signed) -> str:

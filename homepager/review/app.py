@@ -1,12 +1,13 @@
 """The review page's routes. They serve its own script, and are no public interface."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -34,6 +35,8 @@ def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
     templates.filters["timestamp"] = timestamp
     background = Background(workspace)
     actions = Actions(workspace, templates, background)
+    # Another collection may be served at this address later, and must not get this one's answers.
+    collection = hashlib.sha256(bytes(workspace.directory.resolve())).hexdigest()[:16]
 
     def view(name: str, **values: Any) -> Response:
         return HTMLResponse(templates.get_template(f"{name}.html").render(view=name, **values))
@@ -43,34 +46,36 @@ def build_app(workspace: Workspace, token: str | None, who: str) -> ASGIApp:
         background.request("count")
         with workspace.database.reading() as connection:
             notice = unknown_language_notice(read_summary(connection, 0))
-        return view("judge", who=who, unknown_languages=notice)
+        return view("judge", collection=collection, unknown_languages=notice)
 
     def card(request: Request) -> Response:
         return HTMLResponse(actions.card(_parameter(request, "page")))
+
+    def action(kind: type[T], act: Callable[[T], dict[str, Any]]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            if request.headers.get("homepager-collection", collection) != collection:
+                return PlainTextResponse("This address now serves another collection.", 409)
+            asked = msgspec.json.decode(await request.body(), type=kind)
+            return JSONResponse(await run_in_threadpool(act, asked))
+
+        return Route(f"/{act.__name__}", endpoint, methods=["POST"])
 
     routes = [
         Route("/", judging),
         Route("/card", card),
         *view_routes(workspace, templates),
-        _action(Next, actions.next),
-        _action(Alike, actions.alike),
-        _action(Judge, actions.judge),
-        _action(Undo, actions.undo),
-        _action(Tab, actions.retrain),
-        _action(Tab, actions.leave),
+        action(Next, actions.next),
+        action(Alike, actions.alike),
+        action(Judge, actions.judge),
+        action(Undo, actions.undo),
+        action(Tab, actions.retrain),
+        action(Tab, actions.leave),
         Mount("/static", StaticFiles(packages=[("homepager.review", "static")])),
     ]
-    handlers = dict.fromkeys((HomepagerError, msgspec.DecodeError, UnicodeDecodeError), _refuse)
+    refused = HomepagerError, msgspec.DecodeError, UnicodeDecodeError, ClientDisconnect
+    handlers = dict.fromkeys(refused, _refuse)
     app = Starlette(routes=routes, exception_handlers=handlers, max_body_size=_MOST_BODY_BYTES)
     return Guard(app, token, who)
-
-
-def _action(kind: type[T], act: Callable[[T], dict[str, Any]]) -> Route:
-    async def endpoint(request: Request) -> Response:
-        asked = msgspec.json.decode(await request.body(), type=kind)
-        return JSONResponse(await run_in_threadpool(act, asked))
-
-    return Route(f"/{act.__name__}", endpoint, methods=["POST"])
 
 
 def _parameter(request: Request, name: str) -> str:

@@ -1,6 +1,7 @@
 """Slow work that judging must not wait for. One thread does it, a task at a time."""
 
 import threading
+from collections.abc import Callable
 from typing import Literal
 
 from homepager.audit.runs import catch_up
@@ -21,8 +22,12 @@ class Background:
         self._lock = threading.Lock()
         self._wanted: set[Task] = set()
         self._doing: Task | None = None
-        # What came of the last retraining, or the last failure.
-        self.news = ""
+        self._outcome = self._failure = ""
+
+    @property
+    def news(self) -> str:
+        """What came of the last retraining, and the failure of the last count."""
+        return f"{self._outcome} {self._failure}".strip()
 
     @property
     def task(self) -> Task | None:
@@ -32,7 +37,7 @@ class Background:
     def request(self, task: Task) -> None:
         with self._lock:
             if task == "retrain":
-                self.news = ""
+                self._outcome = ""
             if self._doing:
                 self._wanted.add(task)
             else:
@@ -47,13 +52,20 @@ class Background:
                 task = self._doing = self._wanted.pop() if self._wanted else None
 
     def _do(self, task: Task) -> None:
-        try:
-            if task == "retrain":
-                self.news = retrain_collection(self._workspace)
-            if certificate := catch_up(self._workspace):
-                write_certificate(self._workspace.directory, certificate)
-        except (HomepagerError, OSError) as error:
-            self.news = str(error)
-        except Exception:  # The thread must live to take the next task.
-            log.exception("A background task failed.")
-            self.news = "Something failed: the terminal that runs `homepager review` says what."
+        if task == "retrain":
+            self._outcome = _report_of(lambda: retrain_collection(self._workspace))
+        self._failure = _report_of(self._count)
+
+    def _count(self) -> None:
+        if certificate := catch_up(self._workspace):
+            write_certificate(self._workspace.directory, certificate)
+
+
+def _report_of(work: Callable[[], str | None]) -> str:
+    try:
+        return work() or ""
+    except (HomepagerError, OSError) as error:
+        return str(error)
+    except Exception:  # The thread must live to take the next task.
+        log.exception("A background task failed.")
+        return "Something failed: the terminal that runs `homepager review` says what."

@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from homepager.filtering.language.text import decode_page
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.urls import key_of, resolve
+from homepager.review.hiding import hidden_parts
 
 _PLAIN = (
     "address article aside b blockquote caption center code dd div dl dt em figcaption figure "
@@ -24,6 +25,7 @@ _DROPPED = frozenset(
     {"head", "noembed", "noframes", "script", "select", "style", "svg", "template", "title"}
 )
 _MOST_PIECES = 20_000
+_LEAST_FOLDED = 60
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,13 @@ def render_stored(url: str, body: bytes, matcher: Matcher, content_type: str = "
     declared = tree.css_first("base[href]")
     base = (declared and resolve(url, declared.attrs.sget("href"))) or url
     linked: dict[str, None] = {}
+    hidden = hidden_parts(tree)
     assert tree.root
-    pieces = list(_pieces(tree.root, base, linked))
+    pieces = list(_pieces([tree.root], base, linked, {node.mem_id for node in hidden}))
+    # A tab or a folded biography is hidden in the same ways, and may be what decides.
+    if wordy := [node for node in hidden if len(node.text(strip=True)) >= _LEAST_FOLDED]:
+        folded = _pieces(wordy, base, linked, set())
+        pieces += ["<details><summary>Text that the page hides</summary>", *folded, "</details>"]
     texts = {n: piece.text for n, piece in enumerate(pieces) if isinstance(piece, _Text)}
     hits = list(matcher.hits([" ".join(text.split()) for text in texts.values()]))
     counts = Counter(word for _, word, _ in hits)
@@ -58,9 +65,11 @@ def render_stored(url: str, body: bytes, matcher: Matcher, content_type: str = "
     return StoredPage(html, [word for word, _ in counts.most_common()], list(linked))
 
 
-def _pieces(root: LexborNode, base: str, linked: dict[str, None]) -> Iterator[str | _Text]:
+def _pieces(
+    roots: list[LexborNode], base: str, linked: dict[str, None], hidden: set[int]
+) -> Iterator[str | _Text]:
     """Our own markup, and the page's text. Pages nest deeper than Python may recurse."""
-    stack: list[LexborNode | str] = [root]
+    stack: list[LexborNode | str] = [*reversed(roots)]
     for _ in range(_MOST_PIECES):
         if not stack:
             return
@@ -69,7 +78,7 @@ def _pieces(root: LexborNode, base: str, linked: dict[str, None]) -> Iterator[st
             yield node
         elif node.is_text_node:
             yield _Text(node.text_content or "")
-        elif node.is_element_node and node.tag not in _DROPPED:
+        elif node.is_element_node and node.tag not in _DROPPED and node.mem_id not in hidden:
             opening, closing = _tags(node, base, linked)
             yield opening
             stack.append(closing)

@@ -22,7 +22,7 @@ def reviewing(folder, *arguments, env=None):
         wait_until(lambda: "\n" in log.read_text() or process.poll() is not None, "the server")
         found = re.search(r"http://127.0.0.1:(\d+)/", log.read_text())
         assert found, log.read_text()
-        yield Client(int(found[1]))
+        yield Client(int(found[1]), process)
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
@@ -38,7 +38,8 @@ def chromium():
 
 
 class Client:
-    def __init__(self, port):
+    def __init__(self, port, process=None):
+        self.process = process
         self.port, self.origin = port, f"http://127.0.0.1:{port}"
 
     def request(self, path, body=None, **headers):

@@ -1,71 +1,15 @@
-from contextlib import ExitStack, closing
+import re
 
-import pytest
 from playwright.sync_api import expect
-from sqlalchemy import select
 
 from homepager.audit.runs import begin_or_resume
-from homepager.collection.schema import judgments, pages
-from tests.review.invented import Invented, collect, people
-from tests.review.serving import chromium, reviewing
-from tests.services import wait_until
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-class Tab:
-    def __init__(self, page, workspace, origin):
-        self.page, self.workspace, self.origin = page, workspace, origin
-        self.card = page.locator(".card.shown")
-        self.stored = self.card.frame_locator("iframe").locator("body")
-        self.press = page.keyboard.press
-
-    @property
-    def key(self):
-        return self.card.get_attribute("data-key")
-
-    def expect_progress(self, text):
-        expect(self.page.locator("#left")).to_contain_text(text)
-
-    def read(self, *columns):
-        with self.workspace.database.reading() as connection:
-            return connection.execute(select(*columns)).all()
-
-    def expect_verdicts(self, wanted):
-        def have_arrived():
-            # Playwright handles the page's events only while it is being called.
-            self.page.wait_for_timeout(10)
-            return wanted.items() <= dict(self.read(pages.c.key, pages.c.verdict)).items()
-
-        wait_until(have_arrived, wanted, 30)
-
-
-@pytest.fixture
-def open_tab(browser, tmp_path):
-    errors = []
-    with ExitStack() as stack:
-
-        def opened(invented, path="/"):
-            workspace = stack.enter_context(collect(tmp_path, invented))
-            client = stack.enter_context(reviewing(tmp_path))
-            page = stack.enter_context(closing(browser.new_context())).new_page()
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(client.origin + path)
-            return Tab(page, workspace, client.origin)
-
-        yield opened
-    assert errors == []
+from homepager.collection.schema import judgments
+from tests.review.invented import Invented, people
 
 
 def test_one_key_each_for_yes_no_skip_and_undo(open_tab):
     tab = open_tab(people(5))
-    tab.page.get_by_label("Judging as").fill("")
+    tab.page.get_by_label("Judging as").select_text()
     tab.page.get_by_label("Judging as").press_sequentially("yuns\n")
     expect(tab.page.locator(".card")).to_have_count(4)
     keys = []
@@ -154,18 +98,6 @@ def test_a_verdict_is_found_and_corrected(open_tab):
     expect(tab.page.get_by_role("searchbox")).to_have_value("案内")
 
 
-def test_an_answer_that_is_not_stored_brings_its_page_back(open_tab):
-    tab = open_tab(people(2))
-    key = tab.key
-    tab.page.context.set_offline(True)
-    tab.press("y")
-    expect(tab.page.get_by_role("status")).to_contain_text("not stored")
-    assert tab.key == key
-    tab.page.context.set_offline(False)
-    tab.press("y")
-    tab.expect_verdicts({key: "positive"})
-
-
 def test_an_audit_that_begins_hides_the_scores_and_ends_in_plots(open_tab):
     tab = open_tab(people(3))
     expect(tab.card).to_contain_text("Probability")
@@ -174,8 +106,108 @@ def test_an_audit_that_begins_hides_the_scores_and_ends_in_plots(open_tab):
         tab.press("y")
         tab.expect_progress(f"{left} left in this round")
         expect(tab.card).to_contain_text("its score is hidden")
+    expect(tab.page.get_by_text("a skip counts")).to_be_visible()
     tab.press("y")
     expect(tab.page.locator("#empty")).to_contain_text("No page waits")
     tab.page.get_by_role("link", name="Audit").click()
     expect(tab.page.locator(".headline")).to_contain_text("Certified on this collection")
     expect(tab.page.get_by_role("img", name="Lower bounds")).to_be_visible()
+
+
+def test_a_click_judges_once_and_space_then_scrolls(open_tab):
+    tab = open_tab(people(6, html="<p>A line." * 300))
+    expect(tab.page.locator(".card")).to_have_count(4)
+    tab.page.get_by_role("button", name="No N").dblclick()
+    expect(tab.stored).to_contain_text("A line.")
+    scrolled = [0]
+    for key in ("Space", "PageDown"):
+        tab.press(key)
+        scrolled.append(tab.stored.evaluate("() => scrollY"))
+    assert scrolled == sorted(set(scrolled))
+    tab.page.get_by_role("button", name="Yes Y").focus()
+    for key in ("Enter", "s"):
+        for _ in range(3):
+            tab.page.keyboard.down(key)
+        tab.page.keyboard.up(key)
+    tab.expect_saved()
+    assert [answer for _, answer in tab.answers()] == ["no", "yes", "unsure"]
+
+
+def test_a_list_keeps_its_ticks_through_links_clicks_back_and_undo(open_tab):
+    other = Invented("http://a.test/other", "negative", html="Elsewhere.")
+    tab = open_tab([other, *people(3, template="profile", html='<a href="/other">link</a> Text')])
+    first = tab.key
+    tab.press("t")
+    tab.card.get_by_role("checkbox").nth(1).click()
+    for leave in (lambda: tab.press("Escape"), tab.page.go_back):
+        tab.stored.get_by_text("link").click()
+        expect(tab.stored).to_have_text("Elsewhere.")
+        leave()
+        expect(tab.card.locator("input:checked")).to_have_count(2)
+    tab.stored.click()
+    tab.press("ArrowDown")
+    tab.press("Space")
+    tab.press("y")
+    expect(tab.receipt).to_have_text("Saved: Yes for 1 page of one template.")
+    tab.press("u")
+    expect(tab.card.locator("input:not(:checked)")).to_have_count(2)
+    tab.page.go_back()
+    expect(tab.card).to_have_attribute("data-key", first)
+
+
+def test_undo_and_the_result_of_retraining_outlast_a_change_of_view(open_tab):
+    tab = open_tab(people(3))
+    key, title = tab.key, tab.card.locator("h2").inner_text()
+    tab.press("u")
+    expect(tab.page.locator("#notice")).to_have_text("There is nothing to undo.")
+    tab.press("y")
+    expect(tab.page.locator("#notice")).to_be_empty()
+    tab.expect_saved()
+    with tab.page.expect_response("**/retrain"):
+        tab.page.get_by_role("button", name="Retrain").click()
+    for view in ("Sites", "Judge"):
+        tab.page.get_by_role("link", name=view, exact=True).click()
+    expect(tab.page.locator("#news")).to_contain_text("too few judgments")
+    tab.press("u")
+    expect(tab.receipt).to_have_text(f"Undone: Yes for “{title}”.")
+    expect(tab.card).to_have_attribute("data-key", key)
+    tab.press("n")
+    tab.expect_verdicts({key: "negative"})
+    expect(tab.card).not_to_have_attribute("data-key", key)
+    expect(tab.page.locator("#news")).to_be_empty()
+
+
+def test_signing_in_takes_a_name_and_the_right_token(open_tab):
+    tab = open_tab(people(2), "/?token=mistyped", "--token", "the right one")
+    page = tab.page
+    expect(page.get_by_role("alert")).to_contain_text("token is wrong")
+    expect(page.get_by_label("Your name")).to_be_empty()
+    assert "mistyped" not in page.url
+    page.goto(f"{tab.origin}/?token=the+right+one")
+    page.get_by_label("Your name").fill("山田; <b>")
+    tab.press("Enter")
+    tab.card.wait_for()
+    page.get_by_label("Judging as").fill("yyy")
+    tab.press("Escape")
+    tab.press("y")
+    tab.expect_saved()
+    assert tab.read(judgments.c.who) == [("山田; <b>",)]
+    page.get_by_role("button", name="Sign out").click()
+    page.get_by_label("Your name").wait_for()
+    page.goto(f"{tab.origin}/pages")
+    page.get_by_label("Your name").fill("Kim")
+    page.get_by_label("Token").fill("the right one")
+    tab.press("Enter")
+    expect(page).to_have_url(re.compile("/pages$"))
+    expect(page.get_by_label("Judging as")).to_have_value("Kim")
+
+
+def test_a_narrow_screen_has_the_page_the_buttons_and_what_counts(open_tab):
+    tab = open_tab(people(2))
+    tab.page.set_viewport_size({"width": 360, "height": 640})
+    tab.page.reload()
+    assert tab.card.locator("iframe").bounding_box()["height"] > 200
+    tab.page.get_by_text("What counts").click()
+    for part in ("#yes", "#undo", "#who", ".counts"):
+        expect(tab.page.locator(part)).to_be_in_viewport(ratio=1)
+    assert tab.page.evaluate("document.documentElement.scrollWidth") == 360

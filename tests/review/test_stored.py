@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from homepager.filtering.matcher import Matcher
+from homepager.review.directories import headings_of_links
 from homepager.review.stored_page import render_stored
 
 MATCHER = Matcher([("lab", "publication*", "ph.d", "research area", "略歴")])
@@ -62,3 +64,41 @@ def test_frames_and_links_become_neighbours():
 def test_a_deep_page_is_shown_and_a_huge_one_is_cut():
     assert "deep" in render("<div>" * 3_000 + "deep").html
     assert "not shown" in render("<p>x</p>" * 10_000).html
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        "div hidden",
+        'div aria-hidden="true"',
+        "dialog",
+        'div style="color: red; DISPLAY : none"',
+        'aside class="search-modal" id="search"',
+        'div class="modal fade"',
+    ],
+)
+def test_what_the_page_hides_is_hidden(hiding):
+    html = render(f"<{hiding}><h1 hidden>Find</h1>Search</{hiding.split()[0]}><p>Kim").html
+    assert LexborHTMLParser(html).text() == "Kim"
+
+
+@pytest.mark.parametrize(
+    "showing",
+    ["dialog open", 'div class="d-none d-md-block"', 'div style="border: none"', "body hidden"],
+)
+def test_what_only_looks_hidden_is_shown(showing):
+    assert "Kim" in render(f"<{showing}>Kim").html
+
+
+def test_a_hidden_biography_can_be_unfolded():
+    tree = LexborHTMLParser(render(f"<div hidden>{'She studies moss. ' * 9}</div><p>Kim").html)
+    assert tree.text().startswith("Kim")
+    assert "moss" in tree.css_first("details:not([open])").text()
+
+
+def test_a_link_is_listed_under_its_section_and_not_under_a_name():
+    html = """<nav><a href=b>menu</a></nav><h2>Faculty</h2>
+        <a href=a><img></a><h3><a href=a>Ann</a></h3><h4>Professor</h4><h3><a href=b>Bo</a></h3>
+        <h2>Alumni</h2><ul><li><a href=c>Cy</a></ul>"""
+    listed = {"a.test/a": "Faculty", "a.test/b": "Faculty", "a.test/c": "Alumni"}
+    assert headings_of_links("http://a.test/", html) == listed

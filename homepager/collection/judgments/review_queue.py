@@ -11,8 +11,8 @@ from homepager.collection.judgments.history import VERSION, skipped_keys
 from homepager.collection.schema import NEEDS_REVIEW, audit_pages, claims, pages
 from homepager.collection.statements import AnyRow, AnySelect, batches, select_among, upsert
 
-# A reviewer who has been silent for so long has left.
-CLAIM_SECONDS = 15 * 60
+# An open tab reports every 15 seconds, so one that has been silent for so long is dead.
+CLAIM_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Queue:
 
 
 def asked_by(audit: AnyRow) -> Queue:
-    is_open = ~IS_JUDGED & pages.c.key.not_in(skipped_keys(audit.began_after))
+    is_open = ~pages.c.gone & ~IS_JUDGED & pages.c.key.not_in(skipped_keys(audit.began_after))
     query = select(pages).join_from(audit_pages, pages).where(audit_pages.c.asked, is_open)
     return Queue(query.order_by(audit_pages.c.turn), is_audit=True)
 

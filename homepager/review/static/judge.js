@@ -1,237 +1,132 @@
-// The judging view. An answer shows the next card at once, and is stored behind it.
+// The judging view: turns keys, clicks and replies into the state machine's events.
 
-import { fetchCard, inTurn, post, toElement } from "./server.js";
+import { onShow, sessionOf, start, step } from "./machine.js";
+import { draw, shownFrame } from "./screen.js";
+import { perform, tab } from "./server.js";
+import { storedOutbox, storedSession, storeOutbox, storeSession } from "./storage.js";
 
-const CARDS_HELD = 4;
-const RECOUNT_MS = 5000;
-const BUTTON_OF_KEY = { y: "yes", n: "no", s: "unsure", u: "undo", escape: "back" };
+const CLOCK_MS = 250;
+const ANSWER_OF_KEY = { y: "yes", n: "no", s: "unsure" };
+// In windows of the stored page.
+const SCROLL_OF_KEY = { arrowdown: 0.2, arrowup: -0.2, pagedown: 0.9, pageup: -0.9, " ": 0.9, end: 1e4, home: -1e4 };
 const byId = (id) => document.getElementById(id);
+const who = () => byId("who").value.trim();
 
-// The first is on show, unless there is a detour: a neighbour, a searched page or a template's list.
-let queue = [];
-let detour = null;
-// Pages whose answer is on its way to the server.
-const unsaved = new Set();
-const undoable = [];
-let progress = null;
-let judged = 0;
-let recountAt = 0;
-let poll;
+const searched = new URLSearchParams(location.search).get("page");
+let state = start({ tab, now: Date.now(), searched, outbox: storedOutbox(), session: storedSession() });
+let isKept = true;
+let isUnwinding = false;
+let hasLeft = false;
 
-const shown = () => detour ?? queue[0];
-const isList = (card) => card?.classList.contains("alike");
-const boxes = (card) => [...card.querySelectorAll("input")];
-const keyOf = (element) => element.dataset.key;
-
-function say(text) {
-  byId("notice").textContent = text;
+function dispatch(event) {
+  if (hasLeft) return;
+  const before = state;
+  const next = step(state, { ...event, now: Date.now() });
+  state = next.state;
+  if (state.outbox !== before.outbox) isKept = storeOutbox(before.outbox, state.outbox) && isKept;
+  if (event.type !== "clock") storeSession(sessionOf(state));
+  for (const request of next.effects) perform(request).then(dispatch);
+  draw(state, { onFrame, isKept });
+  followInHistory();
 }
 
-function attempt(task) {
-  return inTurn(task).catch((error) => say(error.message));
+// While there is a detour the history has one entry more, so that the browser's Back ends it.
+function followInHistory() {
+  const isWanted = state.detours.some((view) => !view.isSearched);
+  if (isUnwinding || isWanted === (history.state === "detour")) return;
+  if (isWanted) return history.pushState("detour", "");
+  isUnwinding = true;
+  history.back();
 }
 
-function mount(card) {
-  const frame = card.querySelector("iframe");
-  frame.addEventListener("load", () => {
-    frame.contentDocument.addEventListener("keydown", onKey);
-    frame.contentDocument.addEventListener("click", onClick);
-  });
-  byId("stage").append(card);
-  return card;
+function back() {
+  if (onShow(state)?.isSearched && history.length > 1) history.back();
+  else dispatch({ type: "back" });
 }
 
-function render() {
-  for (const card of document.querySelectorAll(".card")) {
-    if (card !== detour && !queue.includes(card)) card.remove();
-    else card.classList.toggle("shown", card === shown());
-  }
-  for (const answer of ["yes", "no", "unsure"]) byId(answer).disabled = !shown();
-  byId("undo").disabled = !undoable.length;
-  byId("back").hidden = !detour;
-  byId("question").textContent = isList(detour)
-    ? "Are the ticked pages entry pages of homepages?"
-    : "Is this the entry page of a homepage?";
-  if (progress) renderProgress();
-}
-
-function renderProgress() {
-  const { audit, task } = progress;
-  const left = Math.max(progress.left - unsaved.size, 0);
-  const round = audit ? " in this round of the audit" : "";
-  byId("left").textContent = `${judged.toLocaleString()} judged, ${left.toLocaleString()} left${round}`;
-  Object.assign(byId("progress"), { max: judged + left || 1, value: judged });
-  byId("retrain").disabled = task === "retrain";
-  byId("retrain").textContent = task === "retrain" ? "Retraining…" : "Retrain";
-  byId("empty").hidden = Boolean(shown());
-  byId("empty").textContent =
-    task || unsaved.size ? "One moment…"
-    : left ? "Other reviewers hold the remaining pages."
-    : "No page waits for a judgment. The Audit view says what is certified.";
-}
-
-async function refill() {
-  const listed = isList(detour) ? boxes(detour) : [];
-  const held = [...new Set([...unsaved, ...[...queue, ...listed].map(keyOf)])];
-  const more = queue.length ? Math.max(CARDS_HELD - queue.length, 0) : 1;
-  try {
-    const reply = await post("next", { held, more, count: Date.now() >= recountAt });
-    if (reply.left !== null) recountAt = Date.now() + RECOUNT_MS;
-    reply.left ??= progress.left;
-    // When an audit begins, the cards at hand show scores that it hides.
-    const outdated = progress && (reply.audit !== progress.audit || retrained(reply));
-    if (reply.news && reply.news !== progress?.news && progress) say(reply.news);
-    queue = queue.filter((card) => !outdated && reply.kept.includes(keyOf(card)));
-    queue.push(...reply.cards.map((html) => mount(toElement(html))));
-    progress = reply;
-    if (outdated) recountAt = 0;
-    render();
-    if (queue.length < CARDS_HELD && (reply.cards.length || !more || outdated)) attempt(refill);
-  } finally {
-    clearTimeout(poll);
-    if (!queue.length || progress.task === "retrain") {
-      poll = setTimeout(() => attempt(refill), progress?.task ? 300 : 3000);
-    }
-  }
-}
-
-function retrained(reply) {
-  return progress.task === "retrain" && reply.task !== "retrain";
-}
-
-function answer(answer) {
-  const card = shown();
-  const chosen = isList(card) ? boxes(card).filter((box) => box.checked) : [card];
-  if (!chosen.length) return;
-  const pages = Object.fromEntries(chosen.map((each) => [keyOf(each), each.dataset.version]));
-  const keys = Object.keys(pages);
-  const step = { ids: [], count: keys.length, isDetour: card === detour && !isList(card) };
-  const taken = queue.filter((each) => keys.includes(keyOf(each)));
-  queue = queue.filter((each) => !taken.includes(each));
-  if (isList(detour)) detour = null;
-  keys.forEach((key) => unsaved.add(key));
-  undoable.push(step);
-  judged += step.count;
-  say("");
-  render();
-  attempt(async () => {
-    try {
-      step.ids = (await post("judge", { pages, answer, who: byId("who").value })).ids;
-      if (step.isDetour) recountAt = 0;
-      else progress.left -= step.count;
-    } catch (error) {
-      judged -= step.count;
-      step.count = 0;
-      if (undoable.includes(step)) undoable.splice(undoable.indexOf(step), 1);
-      queue.unshift(...taken.map(mount));
-      say(`Your answer was not stored. ${error.message}`);
-    }
-    keys.forEach((key) => unsaved.delete(key));
-    render();
-    if (step.isDetour && detour === card) await visit(keys[0]).catch(() => {});
-    await refill().catch((error) => step.count && say(error.message));
-  });
-}
-
-function undo() {
-  const step = undoable.pop();
-  render();
-  attempt(async () => {
-    if (!step.ids.length) return;
-    const { pages } = await post("undo", { ids: step.ids, who: byId("who").value }).catch((error) => {
-      undoable.push(step);
-      render();
-      throw error;
-    });
-    judged -= step.count;
-    recountAt = 0;
-    if (!pages.length) return say("That page has been judged again since, so nothing was undone.");
-    const card = mount(await fetchCard(pages[0]));
-    detour = step.isDetour ? card : null;
-    if (!detour) queue = [card, ...queue.filter((each) => keyOf(each) !== pages[0])];
-    render();
-    await refill();
-  });
-}
-
-async function visit(key) {
-  detour = mount(await fetchCard(key));
-  render();
-}
-
-async function listAlike() {
-  if (!shown()?.querySelector("[data-alike]")) return;
-  const list = toElement((await post("alike", { page: keyOf(shown()) })).list);
-  list.addEventListener("focusin", ({ target }) => keyOf(target) && attempt(() => preview(list, target)));
-  detour = mount(list);
-  render();
-  boxes(list)[0]?.focus();
-}
-
-async function preview(list, box) {
-  if (box !== document.activeElement) return;
-  const card = await fetchCard(keyOf(box));
-  list.querySelector("iframe").srcdoc = card.querySelector("iframe").srcdoc;
-}
-
-function move(step) {
-  if (!isList(detour)) return shown()?.querySelector("iframe").contentWindow.scrollBy(0, 160 * step);
-  const all = boxes(detour);
-  all[all.indexOf(document.activeElement) + step]?.focus();
+function retrain() {
+  const warning = "New verdicts make any audit stale. Your judgments are kept. Retrain?";
+  if (!state.progress?.has_audit || confirm(warning)) dispatch({ type: "retrain" });
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target === byId("who")) return event.key === "Enter" && event.target.blur();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target === byId("who")) return;
   const key = event.key.toLowerCase();
-  if (key === "arrowdown" || key === "arrowup") {
+  const view = onShow(state);
+  const isList = view?.kind === "list";
+  if (key === "enter" || (key === " " && event.target.closest("button, summary"))) {
+    // These work the control that Tab has reached, but only once.
+    if (event.repeat) event.preventDefault();
+  } else if (isList && key === " ") {
     event.preventDefault();
-    move(key === "arrowdown" ? 1 : -1);
-  } else if (event.repeat) {
+    if (!event.repeat) dispatch({ type: "tick" });
+  } else if (isList && (key === "arrowdown" || key === "arrowup")) {
+    event.preventDefault();
+    dispatch({ type: "point", to: view.cursor + Math.sign(SCROLL_OF_KEY[key]) });
+  } else if (key in SCROLL_OF_KEY) {
+    event.preventDefault();
+    const frame = shownFrame();
+    frame?.contentWindow.scrollBy(0, SCROLL_OF_KEY[key] * frame.clientHeight * (event.shiftKey && key === " " ? -1 : 1));
+  } else if (!event.repeat) {
     // A key that is held down must not judge pages unseen.
-  } else if (key === "t") {
-    attempt(listAlike);
-  } else if (key in BUTTON_OF_KEY) {
-    byId(BUTTON_OF_KEY[key]).click();
+    if (key in ANSWER_OF_KEY) dispatch({ type: "answer", answer: ANSWER_OF_KEY[key], who: who() });
+    if (key === "u") dispatch({ type: "undo", who: who() });
+    if (key === "t") dispatch({ type: "list" });
+    if (key === "escape") back();
   }
 }
 
 function onClick(event) {
-  const link = event.target.closest("[data-page]");
+  const { target } = event;
+  // A clicked control that kept the focus would take the next Space for another click.
+  if (event.detail) target.closest("button, summary, .alike input")?.blur();
+  const link = target.closest("[data-page]");
+  const row = target.closest(".alike li");
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    window.focus();
-    attempt(() => visit(link.dataset.page));
+    dispatch({ type: "visit", key: link.dataset.page });
+  } else if (row) {
+    dispatch({ type: "point", to: [...row.parentElement.children].indexOf(row) });
+    if (target.matches("input")) dispatch({ type: "tick" });
+  } else if (target.closest("[data-alike]")) {
+    dispatch({ type: "list" });
   }
-  if (event.target.closest("[data-alike]")) attempt(listAlike);
-  event.target.closest(".alike li")?.querySelector("input").focus();
 }
 
-for (const id of ["yes", "no", "unsure"]) byId(id).onclick = () => answer(id);
-byId("undo").onclick = undo;
-byId("back").onclick = () => {
-  if (searched && detour && keyOf(detour) === searched && history.length > 1) return history.back();
-  detour = null;
-  say("");
-  render();
-};
-byId("retrain").onclick = () => {
-  const voids = "New verdicts make any audit stale. Your judgments are kept. Retrain?";
-  if (progress?.has_audit && !confirm(voids)) return;
-  say("");
-  attempt(async () => {
-    await post("retrain");
-    progress = { ...progress, news: "", task: "retrain" };
-    await refill();
-  });
-};
-document.addEventListener("keydown", onKey);
-document.addEventListener("click", onClick);
-addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
-addEventListener("pagehide", () => post("leave").catch(() => {}));
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+function listen(page) {
+  page.addEventListener("keydown", onKey);
+  page.addEventListener("click", onClick);
+}
 
-const searched = new URLSearchParams(location.search).get("page");
-render();
-if (searched) attempt(() => visit(searched));
-attempt(refill);
+function onFrame(frame) {
+  frame.addEventListener("load", () => listen(frame.contentDocument));
+}
+
+// The second click of a double click would land on the next page.
+const once = (act) => (event) => event.detail > 1 || act();
+
+for (const answer of Object.values(ANSWER_OF_KEY)) {
+  byId(answer).onclick = once(() => dispatch({ type: "answer", answer, who: who() }));
+}
+byId("undo").onclick = once(() => dispatch({ type: "undo", who: who() }));
+byId("back").onclick = back;
+byId("retrain").onclick = once(retrain);
+byId("dismiss").onclick = () => dispatch({ type: "dismiss" });
+if (matchMedia("(max-width: 46rem)").matches) document.querySelector(".counts").open = false;
+listen(document);
+// Later, since drawing may itself move the focus.
+addEventListener("focus", () => setTimeout(dispatch, 0, { type: "return" }));
+addEventListener("popstate", () => {
+  const isByReviewer = !isUnwinding && history.state !== "detour";
+  isUnwinding = false;
+  dispatch({ type: isByReviewer ? "back" : "clock" });
+});
+addEventListener("beforeunload", (event) => state.outbox.length && event.preventDefault());
+addEventListener("pagehide", () => {
+  hasLeft = true;
+  perform({ action: "leave", fields: {} });
+});
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+if (history.state === "detour") history.replaceState(null, "");
+setInterval(() => dispatch({ type: "clock" }), CLOCK_MS);
+dispatch({ type: "clock" });

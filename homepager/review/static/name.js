@@ -17,6 +17,8 @@ box.addEventListener("keydown", (event) => {
   if (event.key === "Escape") show();
   if (event.key === "Escape" || event.key === "Enter") box.blur();
 });
+// The next person at this tab must not undo the last one's answers.
+document.querySelector(".reviewer form").addEventListener("submit", () => sessionStorage.clear());
 // Another tab may have changed it.
 addEventListener("focus", () => document.activeElement === box || show());
 show();

@@ -1,22 +1,23 @@
-// Talks to the server, one request at a time, so that judgments arrive in the order they were made.
+// Makes the state machine's requests, and turns what comes of each into its event.
 
-const reviewer = crypto.getRandomValues(new Uint32Array(3)).join("_");
-let last = Promise.resolve();
+// A frozen server accepts a connection and never answers.
+const SEND_MS = 10_000;
+const OTHER_MS = 30_000;
 
-export function inTurn(task) {
-  const result = last.then(task);
-  last = result.catch(() => {});
-  return result;
-}
+export const tab = crypto.getRandomValues(new Uint32Array(3)).join("_");
+export const collection = document.getElementById("stage").dataset.collection;
 
-export async function post(action, fields = {}) {
-  const body = JSON.stringify({ reviewer, ...fields });
-  const headers = { "Content-Type": "application/json" };
-  return (await request(action, { method: "POST", body, headers, keepalive: true })).json();
-}
-
-export async function fetchCard(key) {
-  return toElement(await (await request(`card?${new URLSearchParams({ page: key })}`)).text());
+export async function perform(request) {
+  const { line, action, fields } = request;
+  try {
+    const response = await ask(action, fields, AbortSignal.timeout(line === "send" ? SEND_MS : OTHER_MS));
+    const text = await response.text();
+    if (response.ok) return { type: "reply", request, reply: replyTo(action, text) };
+    if (response.status === 400) return { type: "refusal", request, why: text };
+    return { type: "failure", request, why: whyFailed(response, text) };
+  } catch {
+    return { type: "failure", request, why: "The server does not answer: is the review page still running?" };
+  }
 }
 
 // For the server's own templates only, which escape all crawled text.
@@ -26,11 +27,34 @@ export function toElement(html) {
   return template.content.firstElementChild;
 }
 
-async function request(url, options) {
-  const response = await fetch(url, options).catch(() => {
-    throw new Error("The server does not answer: is `homepager review` still running?");
-  });
-  if (response.status === 401) throw new Error("Reload this page to sign in again.");
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+function ask(action, fields, signal) {
+  if (action === "card") return fetch(`card?${new URLSearchParams(fields)}`, { signal });
+  const body = JSON.stringify({ reviewer: tab, ...fields });
+  const headers = { "Content-Type": "application/json", "Homepager-Collection": collection };
+  return fetch(action, { method: "POST", body, headers, signal, keepalive: action === "leave" });
+}
+
+function whyFailed({ status, headers }, text) {
+  if (status === 401) return "You are signed out: reload this page to sign in again.";
+  return headers.get("Content-Type")?.startsWith("text/plain") ? text : `The server answered ${status}.`;
+}
+
+function replyTo(action, text) {
+  if (action === "card") return toCard(text);
+  const reply = JSON.parse(text);
+  if (action === "alike") return toList(reply.list);
+  return action === "next" ? { ...reply, cards: reply.cards.map(toCard) } : reply;
+}
+
+function toCard(html) {
+  const element = toElement(html);
+  const { key, version, seen } = element.dataset;
+  const title = element.querySelector("h2").textContent.slice(0, 80);
+  return { key, version, seen: Number(seen), title, hasAlike: Boolean(element.querySelector("[data-alike]")), html };
+}
+
+function toList(html) {
+  const element = toElement(html);
+  const pages = [...element.querySelectorAll("input")].map((box) => ({ ...box.dataset }));
+  return { pages, seen: Number(element.dataset.seen), html };
 }
