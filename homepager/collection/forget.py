@@ -24,6 +24,7 @@ from homepager.collection.schema import (
     judgments,
     pages,
     person_keys,
+    person_texts,
     persons,
     segments,
     sites,
@@ -144,6 +145,7 @@ def _remove_people(connection: Connection, ids: Collection[str]) -> None:
     for table, columns in (
         (persons, ("person_id", "merged_into")),
         (person_keys, ("person_id",)),
+        (person_texts, ("person_id",)),
         (corrections, ("person_id", "other_id")),
     ):
         connection.execute(table.delete().where(or_(*(table.c[name].in_(ids) for name in columns))))

@@ -91,6 +91,16 @@ sites = Table(
     Column("finished_at", Double),
     # The language of most of its pages, if the model has no words for it.
     Column("unknown_language", Text),
+    # Of the visit that is under way: see crawler/frontier/outlook.py.
+    Column("outlook", Json),
+)
+
+# [group, weight, variance] for each group of links that a site's visits have learned about.
+link_groups = Table(
+    "link_groups",
+    metadata,
+    Column("site", Name, primary_key=True),
+    Column("learned", Json, nullable=False),
 )
 
 # One row for each address: see filtering/urls.py.
@@ -263,6 +273,26 @@ person_keys = Table(
     metadata,
     Column("key", Name, primary_key=True),
     Column("person_id", Name, primary_key=True, index=True),
+)
+
+# What searches read: see search_text.py.
+page_texts = Table(
+    "page_texts",
+    metadata,
+    _page_key(),
+    Column("text", Name, nullable=False),
+    sqlite_with_rowid=False,
+)
+# One row for each person who has a record, in the order of the People view.
+person_texts = Table(
+    "person_texts",
+    metadata,
+    Column("verdict", Name, primary_key=True),
+    Column("sort_name", Name, primary_key=True),
+    Column("person_id", Name, primary_key=True, index=True),
+    Column("names", Name, nullable=False),
+    Column("post", Name, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 corrections = Table(

@@ -44,7 +44,7 @@ def status_text(reader: Reader, *, everything: bool) -> str:
         _sites(summary),
         _funnel(summary),
         unknown_language_notice(summary),
-        _browser_notice(summary),
+        browser_notice(summary),
         _problems(troubled_sites(reader, most), most),
         "\n".join(_quality(summary, quality_of(reader))),
         _NEWER_MODEL if _has_newer_model(reader) else "",
@@ -57,7 +57,7 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
         summary = read_summary(connection, 0)
     totals = summary.totals
     log.info(f"Finished in {seconds:,.1f} s. {_funnel(summary)}")
-    for notice in filter(None, (unknown_language_notice(summary), _browser_notice(summary))):
+    for notice in filter(None, (unknown_language_notice(summary), browser_notice(summary))):
         log.warning(notice)
     place = "" if directory == Path(DIRECTORY) else f" -d {shlex.quote(str(directory))}"
     if database.is_shared:
@@ -86,11 +86,23 @@ def unknown_language_notice(summary: Summary) -> str:
     )
 
 
+def outlook_text(site: SiteCounts) -> str:
+    text = f"{counted(site.requests, 'request')} so far"
+    if not site.outlook:
+        return text
+    minutes = round(site.outlook["seconds_left"] / 60)
+    left = f"{minutes / 60:,.1f} h" if minutes >= 90 else f"{max(minutes, 1)} min"
+    return (
+        f"{text}, {site.outlook['recent_yield']:.0%} of the latest look like homepages, "
+        f"{left} for the {counted(int(site.outlook['waiting']), 'link')} in view"
+    )
+
+
 def skips_notice(count: int) -> str:
     return f"Skipped pages, each counted as a wrong verdict until somebody judges it: {count:,}."
 
 
-def _browser_notice(summary: Summary) -> str:
+def browser_notice(summary: Summary) -> str:
     if not summary.need_browser:
         return ""
     return (
@@ -116,7 +128,7 @@ def _sites(summary: Summary) -> str:
     if summary.sites:
         heading = ("Site", "State", "Pages", "Candidates", "Homepages", "Uncertain", "Note")
         rows = (
-            (s.site, s.state, s.pages, s.candidates, s.positive, s.uncertain, _note(s))
+            (s.site, s.state, s.pages, s.candidates, s.positive, s.uncertain, site_note(s))
             for s in summary.sites
         )
         lines.append(table([heading, *rows]))
@@ -125,9 +137,9 @@ def _sites(summary: Summary) -> str:
     return "\n".join(lines)
 
 
-def _note(site: SiteCounts) -> str:
+def site_note(site: SiteCounts) -> str:
     notes = [
-        site.requests and f"{counted(site.requests, 'request')} so far",
+        site.requests and outlook_text(site),
         site.state == "dead" and "it kept stopping workers",
         not site.pages and site.problems and "gave no page",
         site.in_doubt and f"{site.in_doubt:,} in doubt",

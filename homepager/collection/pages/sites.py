@@ -23,8 +23,10 @@ from homepager.collection.pages.verdicts import (
 from homepager.collection.people.linking import link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
+from homepager.collection.search_text import write_page_texts
 from homepager.collection.statements import (
     ON_SITE,
+    AnyRow,
     batches,
     rows_of_site,
     select_among,
@@ -32,7 +34,7 @@ from homepager.collection.statements import (
     upsert,
 )
 from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
-from homepager.filtering.fetch import NOT_HTML, PAGE_CAP, TRAP, Stored
+from homepager.filtering.fetch import LOW_YIELD, NOT_HTML, PAGE_CAP, TRAP, Stored
 from homepager.filtering.urls import key_of
 
 _COUNTS = select(text(SITE_COLUMNS)).select_from(sites)
@@ -45,7 +47,8 @@ _RAISE_VERSION = (
 )
 _ONE_WANTED = select(fetches.c.address).where(fetches.c.site == ON_SITE, fetches.c.wanted).limit(1)
 _PRESENT_PAGES = select(
-    *pages.c["key", "text_hash", "model_verdict", "copy_hash", "copy_of", "url", "spellings"]
+    *pages.c["key", "text_hash", "model_verdict", "copy_hash", "copy_of"],
+    *pages.c["url", "spellings", "title"],
 ).where(pages.c.site == ON_SITE, ~pages.c.gone)
 _SCRIPTED = select(pages.c.key, pages.c.rendered).where(
     pages.c.site == ON_SITE, pages.c.rendered | pages.c.needs_script
@@ -175,7 +178,10 @@ def store_site(
         update_verdicts(connection, feed, keys=[*arrived, *map(key_of, arrived.values())])
         raise_edition(connection)
     if classified or arrived:
-        link_people(connection, feed, site=name if classified else "", moved=moved | arrived)
+        early = {each.key for each in snapshot.known if each.is_early}
+        link_people(
+            connection, feed, site=name if classified else "", moved=moved | arrived, early=early
+        )
     feed.publish(moved | arrived)
     missed = {k.key for k in known if k.misses and k.segment}
     listed = rows_of_site(connection, _LISTED, name) if missed else ()
@@ -218,6 +224,7 @@ def _store_pages(
         (_first_form(name, row) for row in classified.rows),
         replacing=(*PageRow.__struct_fields__[1:], "gone"),
     )
+    write_page_texts(connection, (r for r in classified.rows if _is_renamed(old.get(r.key), r)))
     vanished = old.keys() - rows.keys()
     update_each(connection, pages, {key: {"gone": True} for key in vanished})
 
@@ -248,6 +255,11 @@ def _store_pages(
     if changed or old.keys() != rows.keys() or not same_verdicts:
         raise_edition(connection)
     return moved
+
+
+def _is_renamed(was: AnyRow | None, row: PageRow) -> bool:
+    now = row.url, row.title, [*(row.spellings or ())]
+    return was is None or (was.url, was.title, was.spellings or []) != now
 
 
 def _first_form(site: str, row: PageRow) -> dict[str, Any]:
@@ -282,5 +294,7 @@ def _fetch_summary(known: Iterable[Known]) -> dict[str, Any]:
             len(urls) for (how, _), urls in kinds.items() if how in ("failed", "missing")
         ),
         "skipped": sum(len(urls) for (how, _), urls in kinds.items() if how == "skipped"),
-        "cut_short": next((why for why in (PAGE_CAP, TRAP) if ("left", why) in kinds), None),
+        "cut_short": next(
+            (why for why in (PAGE_CAP, LOW_YIELD, TRAP) if ("left", why) in kinds), None
+        ),
     }

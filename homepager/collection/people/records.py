@@ -1,18 +1,19 @@
 """Keeps each person's record in step with their pages."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, select
 
 from homepager.collection.schema import pages, persons
+from homepager.collection.search_text import write_person_texts
 from homepager.collection.statements import AnyRow, batches, select_among, update_each
 from homepager.records.people.merging import Described, merge
 from homepager.records.person.record import Person
 
-_LISTED = select(*pages.c["person_id", "url", "verdict", "members", "person_fields"]).where(
+_LISTED = select(*pages.c["key", "person_id", "url", "verdict", "members", "person_fields"]).where(
     pages.c.listed, pages.c.verdict != "negative", pages.c.person.is_not(None)
 )
 _MERGED = select(persons.c.person_id, persons.c.merged_into)
@@ -20,13 +21,23 @@ _MERGED = select(persons.c.person_id, persons.c.merged_into)
 
 def renew_records(connection: Connection, ids: Iterable[str]) -> None:
     for batch in batches(ids):
-        listed: dict[str, list[AnyRow]] = defaultdict(list)
-        for page in select_among(connection, _LISTED, pages.c.person_id, batch):
+        records = derive_records(connection, batch)
+        update_each(connection, persons, records)
+        write_person_texts(connection, records)
+
+
+def derive_records(
+    connection: Connection, ids: Collection[str], but: Collection[str] = ()
+) -> dict[str, dict[str, Any]]:
+    """The verdict and record of each id, from all its pages `but` those with some keys."""
+    listed: dict[str, list[AnyRow]] = defaultdict(list)
+    for page in select_among(connection, _LISTED, pages.c.person_id, ids):
+        if page.key not in but:
             listed[page.person_id].append(page)
-        merged: dict[str, list[str]] = defaultdict(list)
-        for row in select_among(connection, _MERGED, persons.c.merged_into, batch):
-            merged[row.merged_into].append(row.person_id)
-        update_each(connection, persons, {i: _record(i, listed[i], merged[i]) for i in batch})
+    merged: dict[str, list[str]] = defaultdict(list)
+    for row in select_among(connection, _MERGED, persons.c.merged_into, ids):
+        merged[row.merged_into].append(row.person_id)
+    return {each: _record(each, listed[each], merged[each]) for each in ids}
 
 
 def _record(person_id: str, listed: list[AnyRow], merged: list[str]) -> dict[str, Any]:

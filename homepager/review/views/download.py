@@ -1,0 +1,67 @@
+"""Sends people's records as `homepager people` writes them, while they are being written."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import BinaryIO
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from homepager.collection.judgments.withheld import Withheld
+from homepager.collection.people.search import PeopleSearch, all_found
+from homepager.console.export import write_people
+from homepager.errors import HomepagerError
+from homepager.review.views.base import View, parameter, search_of
+
+# Each one's name, suffix and media type.
+FORMATS = {
+    "csv": ("CSV", "csv", "text/csv"),
+    "jsonl": ("JSON lines", "jsonl", "application/jsonl"),
+    "jsonld": ("JSON-LD", "jsonld", "application/ld+json"),
+    "parquet": ("Parquet", "parquet", "application/vnd.apache.parquet"),
+    "warc": ("WARC", "warc.gz", "application/gzip"),
+}
+_CHUNK_BYTES = 2**16
+
+
+class DownloadView(View):
+    def routes(self) -> list[Route]:
+        return [Route("/people-download", self.download)]
+
+    def download(self, request: Request) -> Response:
+        if (kind := parameter(request, "format") or "csv") not in FORMATS:
+            raise HomepagerError(f"The formats are {', '.join(FORMATS)}.")
+        with self.database.reading() as connection:
+            name = "people-during-audit" if Withheld(connection).keys else "people"
+        people = all_found(self.database, search_of(request, PeopleSearch))
+        chunks = _chunks(lambda stream: write_people(self.workspace, kind, people, stream))
+        # A failure before the first byte can still be told in words.
+        first = next(chunks, b"")
+        _, suffix, media_type = FORMATS[kind]
+        headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+        return StreamingResponse(chain([first], chunks), headers=headers, media_type=media_type)
+
+
+def _chunks(write: Callable[[BinaryIO], None]) -> Iterator[bytes]:
+    """The pipe holds the writer back, and stops it if the reader leaves."""
+    reading, writing = os.pipe()
+    failures: list[Exception] = []
+
+    def fill() -> None:
+        with suppress(BrokenPipeError), os.fdopen(writing, "wb") as stream:
+            try:
+                write(stream)
+            except Exception as error:
+                failures.append(error)
+
+    threading.Thread(target=fill, daemon=True).start()
+    with os.fdopen(reading, "rb") as stream:
+        while chunk := stream.read(_CHUNK_BYTES):
+            yield chunk
+    # A failure breaks the download off, so that half a file does not pass for a whole one.
+    if failures:
+        raise failures[0]

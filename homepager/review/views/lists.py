@@ -1,0 +1,70 @@
+"""The lists of pages, people and sites."""
+
+from dataclasses import asdict
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from homepager.collection.judgments.withheld import Withheld
+from homepager.collection.page_search import KINDS, MOST_COUNTED, PageSearch, search_pages
+from homepager.collection.people.search import PeopleSearch, search_people, shown_people
+from homepager.collection.site_search import SiteSearch, search_sites
+from homepager.collection.summary import read_summary
+from homepager.console.status import browser_notice, site_note, unknown_language_notice
+from homepager.review.views.base import ROWS_AT_ONCE, View, paging_of, search_of
+from homepager.review.views.download import FORMATS
+
+
+class ListViews(View):
+    def routes(self) -> list[Route]:
+        return [Route(f"/{each.__name__}", each) for each in (self.pages, self.people, self.sites)]
+
+    def pages(self, request: Request) -> Response:
+        search = search_of(request, PageSearch)
+        with self.database.reading() as connection:
+            withheld = Withheld(connection)
+            found = search_pages(connection, search, withheld, ROWS_AT_ONCE)
+            homepages = [p for p in found.pages if p.verdict != "negative" and p.person_id]
+            owners = {p.key: p.person_id for p in homepages if p.key not in withheld.keys}
+            people = shown_people(connection, list(owners.values()), withheld)
+        return self.render(
+            "pages",
+            search=asdict(search),
+            kinds=KINDS,
+            found=found,
+            most_counted=MOST_COUNTED,
+            blind=withheld.keys,
+            people={key: people[each] for key, each in owners.items() if each in people},
+        )
+
+    def people(self, request: Request) -> Response:
+        search, paging = search_of(request, PeopleSearch), paging_of(request)
+        with self.database.reading() as connection:
+            withheld = Withheld(connection)
+            found, count = search_people(connection, search, withheld, paging.skipped, ROWS_AT_ONCE)
+        return self.render(
+            "people",
+            search=asdict(search),
+            people=found,
+            count=count,
+            paging=paging,
+            blind=withheld.keys,
+            formats=FORMATS,
+        )
+
+    def sites(self, request: Request) -> Response:
+        search, paging = search_of(request, SiteSearch), paging_of(request)
+        with self.database.reading() as connection:
+            summary, withheld = read_summary(connection, 0), Withheld(connection)
+            found = search_sites(connection, search, paging.skipped, ROWS_AT_ONCE)
+        return self.render(
+            "sites",
+            search=asdict(search),
+            found=found,
+            states=summary.states,
+            notices=filter(None, (unknown_language_notice(summary), browser_notice(summary))),
+            note_of=site_note,
+            paging=paging,
+            blind=withheld.keys,
+        )
