@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from homepager.crawler.frontier.outlook import Outlook
 from homepager.crawler.state.contract import Claim
 from homepager.crawler.state.leases import log_lost
 from homepager.crawler.visit import CrawlServices, Visit
@@ -132,15 +133,17 @@ class Dispatcher:
             return
         self._last_report = time.monotonic()
         now = {site: visit.requests for site, visit in self._visits.items()}
-        changed = {site: n for site, n in now.items() if n != self._reported.get(site, 0)}
+        changed = {
+            s: self._visits[s].outlook for s, n in now.items() if n != self._reported.get(s, 0)
+        }
         leads, self._services.leads, self._reported = self._services.leads, [], now
         if changed or leads:
             self._report = asyncio.create_task(self._send_report(changed, leads))
 
-    async def _send_report(self, requests: dict[str, int], leads: list[str]) -> None:
+    async def _send_report(self, outlooks: dict[str, Outlook], leads: list[str]) -> None:
         # In a thread, because a classifier may hold the collection's lock for a while.
         self._services.state.submit(
-            await asyncio.to_thread(self._services.planner.report, requests, leads)
+            await asyncio.to_thread(self._services.planner.report, outlooks, leads)
         )
 
     async def _is_all_done(self) -> bool:

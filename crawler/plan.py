@@ -1,9 +1,11 @@
 """What the crawler needs from the collection, which it may not import."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from homepager.crawler.frontier.bandit import Learned
+from homepager.crawler.frontier.outlook import Outlook
 from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.settings.options import SiteOptions
 
@@ -36,6 +38,8 @@ class VisitPlan:
     reads_sitemaps: bool
     # Under a recrawl budget, new links are noted and not followed.
     rationed: bool
+    # About the site's groups of links, by earlier visits.
+    learned: Learned = field(default_factory=dict)
 
 
 class Planner(Protocol):
@@ -44,8 +48,11 @@ class Planner(Protocol):
     def wanted(self, site: str) -> list[str]:
         """The site's URLs that the collection marks as wanted, as of now."""
 
-    def report(self, requests: Mapping[str, int], leads: Sequence[str]) -> list[str]:
+    def report(self, outlooks: Mapping[str, Outlook], leads: Sequence[str]) -> list[str]:
         """Notes each visit's progress and wants the leads. Returns the sites that are new."""
+
+    def findings(self, site: str) -> dict[str, float]:
+        """By address: 1 for an accepted page, its chance for an uncertain one, and else 0."""
 
     def waiting(self) -> list[str]:
         """The sites that are due a visit."""

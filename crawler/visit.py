@@ -1,6 +1,8 @@
 """One visit to one site, from its first request to its place in the classifiers' queue."""
 
 import asyncio
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import cast
@@ -10,6 +12,7 @@ from scrapy.crawler import Crawler
 
 from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.segments import Segments
+from homepager.crawler.early_passes import EarlyPasses
 from homepager.crawler.fetch.browser.chromium import Chromium
 from homepager.crawler.fetch.browser.renderer import Reading, Renderer
 from homepager.crawler.fetch.browser.resources import Resources
@@ -18,16 +21,18 @@ from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.politeness import Traffic
 from homepager.crawler.fetch.robots import Robots
 from homepager.crawler.frontier.forms import unread_form
+from homepager.crawler.frontier.outlook import RECENT_PAGES, Outlook
 from homepager.crawler.frontier.queue import Frontier, QueuedLink
 from homepager.crawler.frontier.sitemaps import listed_urls
 from homepager.crawler.parser import Parser
 from homepager.crawler.plan import Planner, VisitPlan
 from homepager.crawler.spider import SiteSpider
 from homepager.crawler.state.contract import Claim, CrawlState
-from homepager.crawler.state.journal import Journal, Keywords
+from homepager.crawler.state.journal import Journal, JournalEntry, Keywords
 from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
 from homepager.filtering.fetch import NEEDS_BROWSER, NO_LINK, NOT_RENDERED, OUT_OF_SCOPE, Fetch
+from homepager.filtering.first_look import FirstLook
 from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.notices import SHORT_TEXT
@@ -37,6 +42,9 @@ from homepager.settings.options import Options
 
 # A longer top page with no link is taken for a site of one page.
 _LONGEST_NOTICE = 1_000
+_LEAST_TO_LEARN_FROM = 30
+# An early pass must not wait for a slow answer.
+_LOOK_SECONDS = 1.0
 
 
 @dataclass
@@ -53,6 +61,7 @@ class CrawlServices:
     crawler: Crawler
     traffic: Traffic
     chromium: Chromium
+    first_look: Callable[[], FirstLook]
     leads: list[str] = field(default_factory=list)
     pages: int = 0
 
@@ -85,7 +94,22 @@ class Visit:
         self._wants_sitemaps = plan.reads_sitemaps
         # An origin on which the site answers.
         self._home: str | None = None
-        self.requests = 0
+        self._first_look = services.first_look()
+        self._passes = EarlyPasses(
+            plan, services.state, services.planner, services.options.first_pass
+        )
+        self._began = time.monotonic()
+        self.requests = self._replayed = 0
+
+    @property
+    def outlook(self) -> Outlook:
+        focus, waiting = self._frontier.focus, self._frontier.waiting
+        recent = [pay > 0.5 for pay in focus.pays(RECENT_PAGES)]
+        seconds_each = (time.monotonic() - self._began) / max(self.requests - self._replayed, 1)
+        recent_yield = round(sum(recent) / max(len(recent), 1), 2)
+        return Outlook(
+            self.requests, waiting, focus.found, recent_yield, round(waiting * seconds_each)
+        )
 
     @property
     def demand(self) -> int:
@@ -106,6 +130,8 @@ class Visit:
                 # Other sites may have led here in the meantime.
                 if not self._frontier.want(services.planner.wanted(site)):
                     break
+            if self.requests >= _LEAST_TO_LEARN_FROM:
+                self.journal.note(JournalEntry(learned=dict(self._frontier.focus.learned())))
             await self._write_segments()
             services.state.advance(self.claim)
         except _HandOverError:
@@ -134,12 +160,15 @@ class Visit:
     async def _resume(self) -> None:
         for entry in self.journal.replay():
             if entry.fetch:
-                self._absorb(entry.fetch, entry.page)
-            else:
-                self._frontier.add_listed(entry.listed or ())
+                self._absorb(entry.fetch, entry.page, entry.pay)
+            elif entry.listed is not None:
+                self._frontier.add_listed(entry.listed)
                 self._wants_sitemaps = False
+            elif entry.corrected:
+                self._frontier.focus.correct(entry.corrected)
             if self.requests % 200 == 0:
                 await asyncio.sleep(0)
+        self._replayed = self.requests
         if self.requests or self.claim.strikes or not self._plan.is_first_visit:
             # The last request of an earlier visit may have been a moment ago.
             self._client.pace.mark()
@@ -157,21 +186,35 @@ class Visit:
                     running.add(asyncio.create_task(self._follow(link)))
                 if not running:
                     return
-                done, running = await asyncio.wait(running, return_when=asyncio.FIRST_COMPLETED)
+                done, running = await asyncio.wait(
+                    running, timeout=_LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                )
                 for error in [task.exception() for task in done]:
                     if error:
                         raise error
                 if self.journal.is_full:
                     await self._write_segments()
+                await self._attend_to_early_passes()
         finally:
             for task in running:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
 
+    async def _attend_to_early_passes(self) -> None:
+        frontier, passes = self._frontier, self._passes
+        if frontier.waiting and passes.is_due(self.requests):
+            await self._write_segments()
+            passes.request()
+        if findings := await passes.findings():
+            frontier.focus.correct(corrected := frontier.focus.surprises(findings))
+            self.journal.note(JournalEntry(corrected=corrected))
+            if passes.may_stop:
+                frontier.stop_if_little_is_left()
+
     async def _read_sitemaps(self, origin: str) -> None:
         listed = await listed_urls(origin, self._client, self._robots)
         self._frontier.add_listed(listed)
-        self.journal.add_listed(listed)
+        self.journal.note(JournalEntry(listed=tuple(listed)))
 
     async def _write_segments(self) -> None:
         if closed := self.journal.close_segments():
@@ -250,13 +293,14 @@ class Visit:
     ) -> None:
         if address_of(fetch.url) in self._seed_addresses and not fetch.reason:
             fetch = replace(fetch, reason=self._dead_end(fetch, page))
-        leads = self._absorb(fetch, page)
-        self.journal.add(fetch, page, capture, leads)
+        pay = self._first_look.pay(page) if page and fetch.outcome == "page" else 0.0
+        leads = self._absorb(fetch, page, pay)
+        self.journal.add(fetch, page, capture, leads, pay)
         self._services.leads += leads
         self._services.pages += fetch.outcome in ("page", "unchanged")
 
-    def _absorb(self, fetch: Fetch, page: Page | None) -> list[str]:
+    def _absorb(self, fetch: Fetch, page: Page | None, pay: float) -> list[str]:
         self.requests += fetch.outcome != "left"
         if self._home is None and fetch.outcome in ("page", "unchanged", "missing"):
             self._home = origin_of(fetch.url)
-        return self._frontier.absorb(fetch, page)
+        return self._frontier.absorb(fetch, page, pay)

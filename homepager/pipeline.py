@@ -16,7 +16,7 @@ from homepager.classify.unknown_languages import unknown_language_of
 from homepager.classify.verdicts import classify_site
 from homepager.collection.fetches.doubt import revise_all
 from homepager.collection.fetches.freshness import Known, note_segments
-from homepager.collection.fetches.schedule import add_leads, want_lost_pages
+from homepager.collection.fetches.schedule import add_leads, remember_learned, want_lost_pages
 from homepager.collection.forget import remove_traces, traces_of_the_forgotten
 from homepager.collection.pages.page_rows import Classified, page_rows
 from homepager.collection.pages.sites import (
@@ -31,11 +31,12 @@ from homepager.collection.pages.sites import (
 )
 from homepager.collection.summary import SiteCounts
 from homepager.crawler.archive.segments import Segments
+from homepager.crawler.frontier.bandit import Learned
 from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError
 from homepager.crawler.state.journal import read_bit_vectors, read_journal
 from homepager.errors import DamagedFileError
 from homepager.filtering.decision import Decision
-from homepager.filtering.fetch import Fetch
+from homepager.filtering.fetch import NEW_LINK, Fetch
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.page import Page, is_noindex
 from homepager.filtering.rough import rough_scores
@@ -155,7 +156,10 @@ def store_visit(
         with workspace.database.reading() as connection:
             snapshot = read_snapshot(connection, site)
         model, segments = workspace.model(), workspace.segments
-        fetches, leads, files = _read_visit(state, claim, snapshot, segments)
+        early = {each.key for each in snapshot.known if each.is_early}
+        settled = {key: verdict for key, verdict in snapshot.homepages.items() if key not in early}
+        snapshot = replace(snapshot, homepages=settled)
+        fetches, leads, files, learned = _read_visit(state, claim, snapshot, segments)
         result = _process_visit(state, claim, fetches, snapshot, model, segments)
         if lost := result.classified and snapshot.lost_in(result.classified):
             result = _process_visit(state, claim, fetches, snapshot, model, segments, lost)
@@ -166,6 +170,8 @@ def store_visit(
             if not result.store(connection, segments):
                 continue
             note_segments(connection, ((site, name) for name in files))
+            if learned:
+                remember_learned(connection, site, learned)
             new_sites = add_leads(connection, leads)
             if not claim.is_by_spider:
                 new_sites += [] if snapshot.rationed else follow_out(connection, site)
@@ -180,12 +186,14 @@ def store_visit(
 
 def _read_visit(
     state: CrawlState, claim: Claim, snapshot: Snapshot, segments: Segments
-) -> tuple[list[Fetch], list[str], set[str]]:
-    """Its fetches, its links to other sites, and its WARC files."""
+) -> tuple[list[Fetch], list[str], set[str], Learned | None]:
+    """Its fetches, its links to other sites, its WARC files, and what it learned about links."""
+    learned = None
     checked = {each.address: each.checked_at or 0 for each in snapshot.known}
     fetches, leads, files, tainted = [], set[str](), set(), set()
     for entry in read_journal(state.journal(claim.visit)):
         leads.update(entry.leads)
+        learned = entry.learned or learned
         if not (fetch := entry.fetch):
             continue
         file = [fetch.stored.segment] if fetch.stored else []
@@ -198,7 +206,7 @@ def _read_visit(
             fetches.append(fetch)
     for name in tainted:
         segments.erase(name, lambda url: key_of(url) in snapshot.forgotten)
-    return fetches, sorted(leads), files
+    return fetches, sorted(leads), files, learned
 
 
 def _process_visit(
@@ -211,28 +219,47 @@ def _process_visit(
     lost: Collection[str] = (),
 ) -> SiteResult:
     """With the homepages that are `lost` if all is believed, the answers to blame are not."""
-    before = {each.address: each for each in snapshot.known}
+    before = {each.address: _as_never_fetched(each) for each in snapshot.known}
     known = revise_all(before, fetches, snapshot.homepages, lost)
-    versions = {address: each.text_hash for address, each in known.items()}
-    # The others were matched for another model, or are not the version that the site keeps.
-    usable = {
-        each.fetch.url: each
-        for each in read_journal(state.journal(claim.visit))
-        if each.fetch and each.packed_page and each.model == model.fingerprint
-        if each.fetch.text_hash == versions.get(address_of(each.fetch.url))
-    }
-    bits = {url: n for url, n in read_bit_vectors(state, claim.visit).items() if url in usable}
-    fresh = filter(None, (usable.pop(url).page for url in list(usable)))
-    result = process_site(snapshot, model, segments, known.values(), fresh, bits)
+    result = process_journal(state, claim.visit, known, snapshot, model, segments)
     if result.damaged:
         stored = (k for k in known.values() if is_noindex(k.text_hash or ""))
         return replace(result, opted_out={k.key for k in stored} & snapshot.homepages.keys())
     return result
 
 
+def _as_never_fetched(known: Known) -> Known:
+    """For what an early pass stored. Should the visit not have it, a recrawl will."""
+    if not known.is_early:
+        return known
+    return msgspec.structs.replace(Known.of(known.url), wanted=known.wanted, reason=NEW_LINK)
+
+
+def process_journal(
+    state: CrawlState,
+    visit: str,
+    known: Mapping[str, Known],
+    snapshot: Snapshot,
+    model: Model,
+    segments: Segments,
+) -> SiteResult:
+    """`process_site`, with the pages and bit-vectors that the visit has left in the crawl state."""
+    versions = {address: each.text_hash for address, each in known.items()}
+    # The others were matched for another model, or are not the version that the site keeps.
+    usable = {
+        each.fetch.url: each
+        for each in read_journal(state.journal(visit))
+        if each.fetch and each.packed_page and each.model == model.fingerprint
+        if each.fetch.text_hash == versions.get(address_of(each.fetch.url))
+    }
+    bits = {url: n for url, n in read_bit_vectors(state, visit).items() if url in usable}
+    fresh = filter(None, (usable.pop(url).page for url in list(usable)))
+    return process_site(snapshot, model, segments, known.values(), fresh, bits)
+
+
 def _content(known: Mapping[str, Known]) -> set[tuple[Any, ...]]:
     return {
-        (k.url, k.stored, k.location, k.needs_script)
+        (k.url, k.stored, k.location, k.needs_script, k.is_early)
         for k in known.values()
         if k.segment or k.location or k.needs_script
     }

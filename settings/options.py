@@ -33,6 +33,8 @@ class SiteOptions(msgspec.Struct, frozen=True):
     order: Literal["focused", "breadth"] = "focused"
     render: Literal["auto", "never", "always"] = "auto"
     seed_hosts_only: bool = False
+    # 0 is never.
+    stop_share: Annotated[float, Meta(ge=0, lt=1)] = 0.0
 
 
 class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,6 +58,8 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # The path of Chromium, or `none`.
     browser: str | None = None
     lease: Annotated[float, Meta(ge=1, le=3600)] = 30.0
+    # When a first visit's pages are first classified.
+    first_pass: Seconds = 60.0
     # Scrapy's settings, by name.
     scrapy: dict[str, Any] = {}
 
@@ -139,6 +143,7 @@ def _beside(config: Path, value: Any) -> Any:
 
 
 def _plain(error: msgspec.ValidationError) -> str:
-    if share := re.search(r"`\$\.(precision|recall)`", str(error)):
-        return f"{share[1]} must be a fraction between 0 and 1, such as 0.99"
+    if share := re.search(r"`\$\.(precision|recall|stop_share)`", str(error)):
+        example = 0.05 if share[1] == "stop_share" else 0.99
+        return f"{share[1]} must be a fraction between 0 and 1, such as {example}"
     return re.sub(r"(.*) - at `\$\.(\w+)`", r"\2: \1", str(error)).replace("`", "")

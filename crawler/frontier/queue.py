@@ -1,23 +1,31 @@
 """A site's URLs: those met, those waiting and their order. It is a function of the journal."""
 
 import heapq
+import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count, repeat
 from typing import NamedTuple
 
+from homepager.crawler.frontier.focus import Focus
 from homepager.crawler.frontier.forms import submissions_among
-from homepager.crawler.frontier.order import link_promise, page_promise
+from homepager.crawler.frontier.order import link_promise
+from homepager.crawler.frontier.outlook import share_left
 from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway
 from homepager.crawler.plan import VisitPlan
-from homepager.filtering.fetch import NEW_LINK, PAGE_CAP, TRAP, Fetch
+from homepager.filtering.fetch import LOW_YIELD, NEW_LINK, PAGE_CAP, TRAP, Fetch
 from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.page import Page
 from homepager.filtering.urls import WEB_SCHEMES, address_of, key_of, site_of
 from homepager.settings import limits
 from homepager.settings.language import Language
 
-_FIRST = -100.0
+# The ranks of what the collection wants, of where a page forwards to, and of the focus's links.
+_FIRST, _FORWARD, _BY_FOCUS = -100.0, -50.0, 0.0
+# A link on more pages than this is in a menu.
+_MOST_SIGHTINGS = 3
+# On a recrawl, a new link with this expected pay goes before the known pages.
+_SURE_PAY = 0.5
 _NOT_A_PAGE = re.compile(
     r"\w+://[^/]*/[^?#]*\.(?:7z|avi|bib|bin|bmp|bz2|css|csv|dmg|docx?|dvi|eps|exe|gif|gz|ico|ics|iso"
     r"|jar|jpe?g|js|json|m4[av]|mov|mp[34g]|mpeg|od[pst]|ogg|pdf|png|pp[st]x?|ps|rar|rss|rtf|svg|swf"
@@ -50,12 +58,24 @@ class Frontier:
         self._done: set[str] = set()
         self._noted: dict[str, str] = {}
         self._redirects: dict[str, str] = {}
+        self.focus = Focus(plan.learned)
+        # How many more pages' links to a waiting URL will count.
+        self._sightings_left: dict[str, int] = {}
+        self._has_stopped = False
         self._pages = sum(previous is not None for previous in plan.known.values())
         self.want(plan.wanted)
 
     @property
     def has_room(self) -> bool:
         return self._pages + len(self._in_flight) < self._plan.options.max_pages
+
+    @property
+    def waiting(self) -> int:
+        return min(len(self._pending), max(self._plan.options.max_pages - len(self._done), 0))
+
+    def stop_if_little_is_left(self) -> None:
+        left = share_left(self.focus.pays(), len(self._pending))
+        self._has_stopped = left <= self._plan.options.stop_share
 
     def covers(self, url: str) -> bool:
         if site_of(url) != self._plan.site or not url.startswith(WEB_SCHEMES):
@@ -73,44 +93,48 @@ class Frontier:
 
     def take(self) -> QueuedLink | None:
         """The next link to fetch. With none in flight, None means that the site is finished."""
-        while self._heap:
-            link = self._heap[0]
-            address = address_of(link.url)
-            if self._pending.get(address) is not link or address in self._in_flight:
-                heapq.heappop(self._heap)
-                continue
-            if not (self.has_room or self._plan.known.get(address)):
-                return None
-            if link.cost and self._meter.allowance <= len(self._in_flight):
-                return None
-            self._in_flight[address] = heapq.heappop(self._heap)
-            return link
-        return None
+        link, has_room = self._first_in_heap(), self.has_room and not self._has_stopped
+        is_known = link and self._plan.known.get(address_of(link.url))
+        if has_room and (not link or link.cost or is_known):
+            link = self._best_of_focus(_SURE_PAY if is_known else -math.inf) or link
+        if not link or not (has_room or is_known):
+            return None
+        if link.cost and self._meter.allowance <= len(self._in_flight):
+            return None
+        self._in_flight[address_of(link.url)] = link
+        return link
 
-    def absorb(self, fetch: Fetch, page: Page | None) -> list[str]:
+    def absorb(self, fetch: Fetch, page: Page | None, pay: float = 0.0) -> list[str]:
         """Takes in a result, and returns its links to other sites that the seeds cover."""
         address = address_of(fetch.url)
         link = self._pending.pop(address, None) or QueuedLink(FREE, 0, 0, fetch.url)
         self._in_flight.pop(address, None)
         self._noted.pop(address, None)
         self._done.add(address)
+        self._sightings_left.pop(link.url, None)
+        self.focus.close(address)
         self._pages += fetch.outcome == "page" and not self._plan.known.get(address)
         if fetch.location:
             self._redirects[address] = address_of(fetch.location)
             if self.covers(fetch.location):
                 hop = link._replace(url=fetch.location, hops=link.hops + 1)
+                hop = hop._replace(rank=min(hop.rank, _FORWARD)) if self._is_focused else hop
+                self.focus.forward(address, address_of(fetch.location))
                 self._offer(hop._replace(number=next(self._numbers)))
             self._meter.charge(fetch.url, link.cost, None)
             return self._leads([fetch.location])
+        if fetch.outcome not in ("left", "unchanged"):
+            self.focus.learn(address, pay)
         is_novel = self._meter.charge(fetch.url, link.cost, page)
         return self._follow(page, link, is_novel) if page else []
 
     def add_listed(self, urls: Iterable[str]) -> None:
-        lexicon = lexicon_for(self._languages, False)
-        for url in urls:
-            if self.covers(url) and not _NOT_A_PAGE.match(url):
-                rank = -link_promise(url, "", lexicon) if self._is_focused else 0
-                self._offer(QueuedLink(FREE, rank, next(self._numbers), url))
+        own = [url for url in urls if self.covers(url) and not _NOT_A_PAGE.match(url)]
+        for url in own:
+            self._offer(QueuedLink(FREE, _BY_FOCUS, next(self._numbers), url))
+        self.focus.add_listed(
+            filter(self._waits_for_focus, own), lexicon_for(self._languages, False)
+        )
 
     def would_loop(self, url: str, location: str) -> bool:
         start, address = address_of(url), address_of(location)
@@ -122,27 +146,52 @@ class Frontier:
     def leftovers(self) -> Iterator[tuple[str, str]]:
         """Each URL that will not be requested, with the reason."""
         for link in list(self._pending.values()):
-            yield link.url, TRAP if link.cost and self.has_room else PAGE_CAP
+            if self._has_stopped:
+                yield link.url, LOW_YIELD
+            else:
+                yield link.url, TRAP if link.cost and self.has_room else PAGE_CAP
         yield from ((url, NEW_LINK) for url in list(self._noted.values()))
 
     def _follow(self, page: Page, source: QueuedLink, is_novel: bool) -> list[str]:
         fresh = {*page.links, *page.related_links}.difference(self._met_urls, page.nofollow_links)
-        if not fresh:
+        again = (self._sightings_left.keys() & page.links).difference(page.nofollow_links)
+        if not (fresh or again):
             return []
         self._met_urls |= fresh
-        anchors = {u: a for u, a in zip(page.links, page.anchors, strict=True) if u in fresh}
-        anchors |= {url: "" for url in page.related_links if url in fresh and url not in anchors}
-        own = [url for url in anchors if self.covers(url) and not _NOT_A_PAGE.match(url)]
+        seen = zip(
+            (*page.links, *page.related_links), chain(page.anchors, repeat("")), strict=False
+        )
+        anchors: dict[str, str] = {}
+        for url, anchor in seen:
+            if url in fresh or url in again:
+                anchors.setdefault(url, anchor)
+        own = [u for u in anchors if u in fresh and self.covers(u) and not _NOT_A_PAGE.match(u)]
         lexicon = lexicon_for(self._languages, page.language == "zh")
-        promise = page_promise(page, lexicon) if own and self._is_focused else 0
         self._meter.admit(submissions_among(page))
         costs = self._meter.costs(own, page.url, source.cost, is_novel)
         for url, cost in zip(own, costs, strict=True):
-            rank = -promise - link_promise(url, anchors[url], lexicon) if self._is_focused else 0
-            if url in page.frames or url == page.refresh:
-                rank = min(rank, source.rank) if self._is_focused else 0
+            rank = _BY_FOCUS
+            if self._is_focused and (url in page.frames or url == page.refresh):
+                rank = _FORWARD
+            elif self._is_focused and cost:
+                rank = -link_promise(url, anchors[url], lexicon)
             self._offer(QueuedLink(cost, rank, next(self._numbers), url))
-        return self._leads(anchors)
+            self._sightings_left[url] = _MOST_SIGHTINGS
+        if sighted := [(url, anchor) for url, anchor in anchors.items() if self._sight(url)]:
+            self.focus.add_links(page, sighted, lexicon)
+        return self._leads(url for url in anchors if url in fresh)
+
+    def _sight(self, url: str) -> bool:
+        """Whether the focus is to count this link to it."""
+        if not ((left := self._sightings_left.pop(url, 0)) and self._waits_for_focus(url)):
+            return False
+        if left > 1:
+            self._sightings_left[url] = left - 1
+        return True
+
+    def _waits_for_focus(self, url: str) -> bool:
+        address = address_of(url)
+        return self._is_for_focus(self._pending.get(address)) and address not in self._in_flight
 
     def _leads(self, urls: Iterable[str]) -> list[str]:
         plan = self._plan
@@ -171,4 +220,23 @@ class Frontier:
 
     def _push(self, address: str, link: QueuedLink) -> None:
         self._pending[address] = link
-        heapq.heappush(self._heap, link)
+        if not self._is_for_focus(link):
+            heapq.heappush(self._heap, link)
+
+    def _is_for_focus(self, link: QueuedLink | None) -> bool:
+        return self._is_focused and link is not None and link[:2] == (FREE, _BY_FOCUS)
+
+    def _first_in_heap(self) -> QueuedLink | None:
+        while self._heap:
+            address = address_of((link := self._heap[0]).url)
+            if self._pending.get(address) is link and address not in self._in_flight:
+                return link
+            heapq.heappop(self._heap)
+        return None
+
+    def _best_of_focus(self, least_pay: float) -> QueuedLink | None:
+        while (best := self.focus.best()) and best[1] >= least_pay:
+            self.focus.close(address := best[0])
+            if address in self._pending and address not in self._in_flight:
+                return self._pending[address]
+        return None

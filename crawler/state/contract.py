@@ -5,6 +5,8 @@ collection knows what is still to fetch, so a state that is lost costs only the 
 
 A visit by a user's own spider begins in the stage `spider`. It is named `SITE@ID`, since an earlier
 one to the same site may still wait for a classifier. Any other visit has its site's name.
+
+An early pass is queued likewise, as `SITE@early-ID`. It has no journal, and reads its site's.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +18,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 
 # So many workers in a row died on a site, with no progress, before it is given up.
 DEAD_STRIKES = 5
+EARLY = "@early-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,11 @@ class Claim:
 
     @property
     def is_by_spider(self) -> bool:
-        return "@" in self.visit
+        return "@" in self.visit and not self.is_early_pass
+
+    @property
+    def is_early_pass(self) -> bool:
+        return EARLY in self.visit
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +69,8 @@ class CrawlState(Protocol):
 
     def begin(self, visit: str) -> Claim:
         """Adds a new visit to the stage `spider`, claimed already."""
+
+    def has(self, visit: str) -> bool: ...
 
     def renew(self, claims: Sequence[Claim]) -> set[str]:
         """Extends the leases, and returns the visits that are lost."""

@@ -43,6 +43,12 @@ class JournalEntry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     leads: tuple[str, ...] = ()
     # What the sitemaps list, in an entry of its own.
     listed: tuple[str, ...] | None = None
+    # How much the page looked like a homepage, from 0 to 1.
+    pay: float = 0.0
+    # Each in an entry of its own: the pays that an early pass corrected, by address, and what
+    # the whole visit learned about groups of links.
+    corrected: dict[str, float] | None = None
+    learned: dict[int, tuple[float, float]] | None = None
 
     @property
     def page(self) -> Page | None:
@@ -83,7 +89,12 @@ class Journal:
             yield from read_journal([chunk])
 
     def add(
-        self, fetch: Fetch, page: Page | None, capture: Capture | None, leads: Sequence[str] = ()
+        self,
+        fetch: Fetch,
+        page: Page | None,
+        capture: Capture | None,
+        leads: Sequence[str] = (),
+        pay: float = 0.0,
     ) -> None:
         if capture and fetch.outcome == "page":
             self._records.append(record := to_record(capture))
@@ -92,10 +103,13 @@ class Journal:
         if page:
             self._bits[page.url] = f"{page.bits:0{len(self._model.profile.lists)}b}"[::-1]
         packed = _encode(page) if page else b""
-        self._entries.append(JournalEntry(fetch, packed, self._model.fingerprint, tuple(leads)))
+        self._entries.append(
+            JournalEntry(fetch, packed, self._model.fingerprint, tuple(leads), pay=pay)
+        )
 
-    def add_listed(self, urls: Sequence[str]) -> None:
-        self._entries.append(JournalEntry(listed=tuple(urls)))
+    def note(self, entry: JournalEntry) -> None:
+        """One that is about no request."""
+        self._entries.append(entry)
 
     def take_chunk(self) -> JournalChunk | None:
         """What has gathered since the last call. The caller must append it to the state."""

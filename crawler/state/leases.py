@@ -25,7 +25,8 @@ class Leases:
         """A site with too many strikes is given up here, and not returned."""
         claims = self._hold(lambda: self._state.claim(stage, count))
         for claim in (claim for claim in claims if claim.strikes >= DEAD_STRIKES):
-            self._mark_dead(claim.site)
+            if not claim.is_early_pass:
+                self._mark_dead(claim.site)
             self._state.give_up(claim)
             self.drop(claim)
             log.warning(f"{claim.site} is given up: it kept stopping the {self._role}.")

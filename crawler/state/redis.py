@@ -45,6 +45,10 @@ class RedisState:
         self._call("begin", visit, token := secrets.token_hex(8))
         return Claim(visit, token, 0)
 
+    def has(self, visit: str) -> bool:
+        with _guarded(self._redis):
+            return bool(self._redis.exists(f"{self._prefix}site:{visit}"))
+
     def renew(self, claims: Sequence[Claim]) -> set[str]:
         return self._refused("renew", [(claim, ()) for claim in claims])
 

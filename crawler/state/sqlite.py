@@ -87,6 +87,9 @@ class SqliteState:
             self._db.execute(query, (visit, self._consumer, claim.token, time.time() + self.lease))
         return claim
 
+    def has(self, visit: str) -> bool:
+        return bool(self._read("SELECT 1 FROM sites WHERE site = ?", visit))
+
     def renew(self, claims: Sequence[Claim]) -> set[str]:
         with self._writing():
             until = time.time() + self.lease

@@ -32,7 +32,11 @@ def describe_collection(connection: Connection) -> dict[str, Any]:
 def _why_unread(site: SiteCounts) -> str:
     """A few broken links are no reason."""
     if site.state != "done":
-        return "it kept stopping workers" if site.state == "dead" else "its crawl is unfinished"
+        return (
+            "it kept stopping workers"
+            if site.state == "dead"
+            else "its crawl is unfinished, and its new pages are not audited"
+        )
     if site.cut_short:
         return f"cut short: {site.cut_short}"
     problems = sorted(site.problems, key=lambda problem: -problem.count)

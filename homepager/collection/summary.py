@@ -38,6 +38,8 @@ class SiteCounts(msgspec.Struct, frozen=True, gc=False):
     # The language of most of its pages, if the model has no words for it.
     unknown_language: str | None
     problems: list[Problem]
+    # Of the visit that is under way: `waiting`, `found`, `recent_yield` and `seconds_left`.
+    outlook: dict[str, float] | None = None
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -62,8 +64,9 @@ OWN_MODEL = "own"
 STATES = ("waiting", "crawling", "done", "dead")
 
 # What `counts_from` takes.
-SITE_COLUMNS = ", ".join(
-    ["name, state, in_progress", *COUNTED, "cut_short, unknown_language, CAST(problems AS TEXT)"]
+SITE_COLUMNS = (
+    f"name, state, in_progress, {', '.join(COUNTED)}, cut_short, unknown_language, "
+    "CAST(problems AS TEXT), CAST(outlook AS TEXT)"
 )
 
 _MODEL = "SELECT value FROM meta WHERE name = 'model'"
@@ -125,9 +128,10 @@ def troubled_sites(reader: Reader, most: int | None) -> list[SiteCounts]:
 
 
 def counts_from(row: Sequence[Any]) -> SiteCounts:
-    name, state, *counts, problems = row
+    name, state, *counts, problems, outlook = row
     listed = [Problem(*each) for each in json.loads(problems or "[]")]
     values: list[Any] = [name, _state(state, counts[0]), *counts, listed]
+    values.append(json.loads(outlook) if outlook and values[1] == "crawling" else None)
     return SiteCounts(*values)
 
 

@@ -91,6 +91,10 @@ def crawl(
     order: Annotated[
         Literal["focused", "breadth"] | None, Option(help="Which links first.  [default: focused]")
     ] = None,
+    stop_share: Annotated[
+        float | None,
+        Option(metavar="SHARE", help="End a site once less of its homepages seem left, as 0.05."),
+    ] = None,
     render: Render = None,
     seed_hosts_only: SeedHostsOnly = None,
     concurrency: Concurrency = None,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from homepager.collection.summary import SiteCounts
 from homepager.console.output import counted, log, logs_json
+from homepager.console.status import outlook_text
 from homepager.crawler.state.contract import Stage
 from homepager.filtering.fetch import DEAD_ENDS
 
@@ -52,6 +53,10 @@ class Progress:
         self._refresh()
 
     def finished(self, site: SiteCounts) -> None:
+        if site.state == "crawling":
+            found = f"{counted(site.positive, 'homepage')} in {counted(site.pages, 'page')}"
+            log.info(f"{site.site}: {found} so far. {outlook_text(site).capitalize()}.")
+            return
         self.totals.update(sites=1, positive=site.positive, uncertain=site.uncertain)
         if site.pages:
             cut = f" Cut short: {site.cut_short}." if site.cut_short else ""

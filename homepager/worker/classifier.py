@@ -42,17 +42,22 @@ class ClassifierWorker:
     def classify_batch(self) -> list[SiteCounts]:
         """Works for about a second, or until no site waits."""
         from homepager.pipeline import store_visit
+        from homepager.worker.early_pass import store_early_pass
 
         workspace, state, leases = self._workspace, self.state, self._leases
         if self._is_interrupted:
             state.recover()
             workspace.model()
-        self._is_interrupted, until, stored = True, time.monotonic() + _BATCH_SECONDS, []
+        self._is_interrupted, until = True, time.monotonic() + _BATCH_SECONDS
+        stored: list[SiteCounts] = []
         # In the stage `spider`, only a visit whose spider has died is free.
         while time.monotonic() < until and (
             claims := leases.claim("classify", 1) or leases.claim("spider", 1)
         ):
             with leases.attempt(claim := claims[0]):
+                if claim.is_early_pass:
+                    stored += filter(None, [store_early_pass(workspace, state, claim)])
+                    continue
                 if claim.is_by_spider:
                     journal = Journal(claim, state, workspace.segments, workspace.model())
                     journal.write_segments(journal.close_segments())

@@ -13,6 +13,7 @@ from homepager.collection.fetches.freshness import Known, known_on_site
 from homepager.collection.fetches.seeds import add_seeds, seeds_on, typed_sites
 from homepager.collection.pages.sites import forgotten_on_site, scripted_on_site
 from homepager.collection.properties import read_property
+from homepager.crawler.frontier.outlook import Outlook
 from homepager.crawler.frontier.scope import Scope, Seed
 from homepager.crawler.plan import Previous, VisitPlan
 from homepager.filtering.urls import key_of, origin_of, site_of, target_of
@@ -46,7 +47,9 @@ class CollectionPlanner:
             scope = self._current_scope(connection)
             followed = starmap(Seed, seeds_on(connection, site, typed=False))
             seeds = [*scope.seeds_of(site), *followed]
-            known = known_on_site(connection, site)
+            # An early pass's rows must not keep a visit that starts again from following links.
+            known = [k for k in known_on_site(connection, site) if k.wanted or not k.is_early]
+            learned = schedule.learned_on(connection, site) if known else {}
             scripted = scripted_on_site(connection, site) if known else {}
             barred = forgotten_on_site(connection, site)
             has_finished_a_visit, rationed = schedule.standing_of(connection, site)
@@ -70,16 +73,21 @@ class CollectionPlanner:
             is_first_visit=is_first_visit,
             reads_sitemaps=options.sitemaps and not rationed and (is_first_visit or is_revisit),
             rationed=rationed,
+            learned=learned,
         )
 
     def wanted(self, site: str) -> list[str]:
         with self._database.reading() as connection:
             return schedule.wanted_urls(connection, site)
 
-    def report(self, requests: Mapping[str, int], leads: Sequence[str]) -> list[str]:
+    def report(self, outlooks: Mapping[str, Outlook], leads: Sequence[str]) -> list[str]:
         with self._database.writing() as connection:
-            schedule.note_progress(connection, requests)
+            schedule.note_progress(connection, {s: asdict(each) for s, each in outlooks.items()})
             return schedule.add_leads(connection, leads)
+
+    def findings(self, site: str) -> dict[str, float]:
+        with self._database.reading() as connection:
+            return schedule.findings_on(connection, site)
 
     def waiting(self) -> list[str]:
         with self._database.reading() as connection:
@@ -132,7 +140,7 @@ def seed_row(seed: Seed) -> dict[str, Any]:
 
 
 def _previous(known: Known, scripted: Mapping[str, bool]) -> Previous | None:
-    if not known.segment:
+    if not known.segment or known.is_early:
         return None
     if known.key in scripted:
         return Previous(known.text_hash or "", None, None, scripted[known.key])

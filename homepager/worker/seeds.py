@@ -65,7 +65,8 @@ def add_typed_seeds(workspace: Workspace, seeds: Sequence[Seed]) -> None:
         before = typed_seeds(connection)
         if not seeds and not before:
             raise no_seeds()
-        schedule.want_unfinished(connection)
+        goes_on = workspace.options.site.get("stop_share") == 0
+        schedule.want_unfinished(connection, after_low_yield=goes_on)
         new = [seed for seed in seeds if seed.url not in before]
         visited = schedule.visited_sites(connection)
         # Links that left the earlier scope were not kept, so these pages are read again.

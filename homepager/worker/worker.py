@@ -114,6 +114,7 @@ class Worker:
         from homepager.crawler.dispatcher import Dispatcher
         from homepager.crawler.fetch.browser.chromium import Chromium
         from homepager.crawler.visit import CrawlServices
+        from homepager.filtering.first_look import FirstLook
 
         def go_on(sites: int, pages: int) -> bool:
             self._tick(sites, pages)
@@ -128,8 +129,11 @@ class Worker:
             closing(Parser(model.profile)) as parser,
         ):
             parts = self._state, leases, self._planner, segments, model, parser, crawler
+            look = partial(FirstLook, model.profile, model.rough, model.point.rough_odds)
             async with aclosing(Chromium(options.browser)) as chromium:
-                services = CrawlServices(options, *parts, Traffic(options.concurrency), chromium)
+                services = CrawlServices(
+                    options, *parts, Traffic(options.concurrency), chromium, look
+                )
                 dispatcher = Dispatcher(services, takes_unrendered=not self._is_recrawl)
                 await dispatcher.run(go_on, until_done=until_done)
 

@@ -52,8 +52,11 @@ class Changes:
             p.key: p for p in rows_of_site(self._connection, _OF_SITE, site)
         } | self._before
 
-    def publish(self, moved: Mapping[str, str] = {}) -> None:
-        """A page that leaves a list as its copy or its redirect's target joins it has moved."""
+    def publish(self, moved: Mapping[str, str] = {}, new_site: str | None = None) -> None:
+        """A page that leaves a list as its copy or its redirect's target joins it has moved.
+
+        The pages of a `new_site` stay new, whatever has happened between its early passes.
+        """
         before, after = self._before, self._listed(self._before)
         stays = {
             key
@@ -81,9 +84,9 @@ class Changes:
         found += [self._event("new", page) for page in arrivals.values()]
         upsert(self._connection, events, found)
         own = (each for each in found if is_about_the_page(each["fields"]))
-        update_each(
-            self._connection, pages, {each["key"]: {"change": each["kind"]} for each in own}
-        )
+        fresh = {key for key, page in after.items() if page.site == new_site}
+        kinds = {e["key"]: {"change": "new" if e["key"] in fresh else e["kind"]} for e in own}
+        update_each(self._connection, pages, kinds)
         concerned = {each["key"] for each in found} | {k for k in before if k not in stays}
         rows = (row for key in concerned for row in (before.get(key), after.get(key)) if row)
         renew_records(self._connection, self._people | {r.person_id for r in rows if r.person_id})

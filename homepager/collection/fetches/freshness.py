@@ -53,6 +53,11 @@ class Known(msgspec.Struct, frozen=True, gc=False):
         return cls(address_of(url), site_of(url), key_of(url), url)
 
     @property
+    def is_early(self) -> bool:
+        """Whether an early pass stored it, and its visit has yet to end."""
+        return self.checked_at is None and bool(self.segment or self.location)
+
+    @property
     def needs_script(self) -> bool:
         return self.reason.startswith(SCRIPTS)
 

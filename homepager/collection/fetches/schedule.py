@@ -1,11 +1,12 @@
 """What is to be fetched. A site waits for its first visit, and while any fetch is wanted."""
 
 from collections.abc import Collection, Iterable, Mapping
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from homepager.collection.fetches.freshness import Known, known_at
-from homepager.collection.schema import fetches, forgotten, pages, sites
+from homepager.collection.schema import fetches, forgotten, link_groups, pages, sites
 from homepager.collection.statements import (
     ON_SITE,
     AnyRow,
@@ -15,12 +16,14 @@ from homepager.collection.statements import (
     update_each,
     upsert,
 )
-from homepager.filtering.fetch import NEEDS_BROWSER, NEW_LINK, PAGE_CAP, SCRIPTS
+from homepager.filtering.fetch import LOW_YIELD, NEEDS_BROWSER, NEW_LINK, PAGE_CAP, SCRIPTS
 from homepager.filtering.urls import address_of
 
 _WANTED = {"outcome": "left", "wanted": True}
 _WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
 _STANDING = select(sites.c.finished_at, sites.c.rationed).where(sites.c.name == ON_SITE)
+_FINDINGS = select(*pages.c["url", "verdict", "rank"]).where(pages.c.site == ON_SITE)
+_LEARNED = select(link_groups.c.learned).where(link_groups.c.site == ON_SITE)
 _UNRENDERED = (fetches.c.reason == NEEDS_BROWSER) & fetches.c.site.in_(
     select(sites.c.name).where(sites.c.needs_script > 0, sites.c.state == "done")
 )
@@ -51,11 +54,12 @@ def add_leads(connection: Connection, urls: Iterable[str]) -> list[str]:
     return new
 
 
-def want_unfinished(connection: Connection) -> None:
+def want_unfinished(connection: Connection, *, after_low_yield: bool) -> None:
     """For a crawl that is run again: failures, dead sites, and what a page cap cut off."""
     # While sites wait, this run only resumes the last, and must end as that would have.
     if connection.scalar(select(sites.c.name).where(sites.c.state == "waiting").limit(1)) is None:
-        cut_off = (fetches.c.outcome == "left") & fetches.c.reason.in_([PAGE_CAP, NEW_LINK])
+        reasons = [PAGE_CAP, NEW_LINK, *([LOW_YIELD] if after_low_yield else [])]
+        cut_off = (fetches.c.outcome == "left") & fetches.c.reason.in_(reasons)
         failed = (fetches.c.outcome == "failed") & fetches.c.segment.is_(None)
         # A browser tried these, or was forbidden to.
         unread = fetches.c.reason.startswith(SCRIPTS) & (fetches.c.reason != NEEDS_BROWSER)
@@ -148,8 +152,28 @@ def waiting_sites(connection: Connection) -> list[str]:
     return list(connection.scalars(query).all())
 
 
-def note_progress(connection: Connection, requests: Mapping[str, int]) -> None:
-    update_each(connection, sites, {site: {"in_progress": n} for site, n in requests.items()})
+def note_progress(connection: Connection, outlooks: Mapping[str, dict[str, Any]]) -> None:
+    changes = {
+        s: {"in_progress": each["requests"], "outlook": each} for s, each in outlooks.items()
+    }
+    update_each(connection, sites, changes)
+
+
+def findings_on(connection: Connection, site: str) -> dict[str, float]:
+    """By address: 1 for an accepted page, its chance for an uncertain one, and else 0."""
+    pays = {"positive": 1.0, "negative": 0.0}
+    found = rows_of_site(connection, _FINDINGS, site)
+    return {address_of(row.url): pays.get(row.verdict, round(row.rank, 2)) for row in found}
+
+
+def remember_learned(connection: Connection, site: str, learned: Mapping[int, Any]) -> None:
+    row = {"site": site, "learned": [[group, *values] for group, values in learned.items()]}
+    upsert(connection, link_groups, [row], replacing=["learned"])
+
+
+def learned_on(connection: Connection, site: str) -> dict[int, tuple[float, float]]:
+    rows = rows_of_site(connection, _LEARNED, site)
+    return {group: (weight, variance) for row in rows for group, weight, variance in row.learned}
 
 
 def mark_dead(connection: Connection, site: str) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
 from homepager.collection.judgments.history import VERSION, last_judgment_id, skipped_keys
 from homepager.collection.properties import current_edition
-from homepager.collection.schema import audit_pages, audits, judgments, pages
+from homepager.collection.schema import audit_pages, audits, fetches, judgments, pages, sites
 from homepager.collection.statements import AnyRow, batches, select_among, update_each, upsert
 
 IS_JUDGED = (pages.c.decided_by == "person") & ~pages.c.recheck
@@ -15,11 +15,18 @@ _VERSION_NOW = [pages.c[name].label(f"now_{name}") for name in VERSION]
 
 
 def read_population(connection: Connection, skipped_after: int) -> list[AnyRow]:
-    """Key, side, rank and version of every row of the collection, in the order of the keys."""
+    """Key, side, rank and version of every row of the finished sites, in the order of the keys."""
     is_sampled = (pages.c.decided_by != "person") & pages.c.key.not_in(skipped_keys(skipped_after))
     side = case((is_sampled, _side_of(pages.c.verdict))).label("side")
     query = select(pages.c.key, side, *pages.c["rank", *VERSION]).where(pages.c.listed)
-    return list(connection.execute(query.order_by(pages.c.key)))
+    # Only an early pass has classified their pages.
+    unfinished = select(sites.c.name).where(sites.c.finished_at.is_(None), sites.c.state != "done")
+    early = select(fetches.c.site).where(
+        fetches.c.site.in_(unfinished),
+        fetches.c.checked_at.is_(None),
+        fetches.c.segment.is_not(None),
+    )
+    return list(connection.execute(query.where(pages.c.site.not_in(early)).order_by(pages.c.key)))
 
 
 def read_unjudged(connection: Connection) -> list[AnyRow]:

@@ -168,7 +168,7 @@ def store_site(
     write_known(connection, revised)
     known = list({k.address: k for k in (*snapshot.known, *revised)}.values())
     summary, feed = _fetch_summary(known), Changes(connection)
-    moved = {}
+    moved, early = {}, {each.key for each in snapshot.known if each.is_early}
     if classified:
         feed.note_site(name)
         redirects = {k.key: k.location for k in known if k.location}
@@ -178,11 +178,10 @@ def store_site(
         update_verdicts(connection, feed, keys=[*arrived, *map(key_of, arrived.values())])
         raise_edition(connection)
     if classified or arrived:
-        early = {each.key for each in snapshot.known if each.is_early}
         link_people(
             connection, feed, site=name if classified else "", moved=moved | arrived, early=early
         )
-    feed.publish(moved | arrived)
+    feed.publish(moved | arrived, name if early else None)
     missed = {k.key for k in known if k.misses and k.segment}
     listed = rows_of_site(connection, _LISTED, name) if missed else ()
     summary["in_doubt"] = sum(page.key in missed for page in listed)

@@ -26,11 +26,11 @@ _PRESENT = select(pages.c.key, pages.c.person_id).where(~pages.c.gone, pages.c.p
 
 
 def assign_ids(
-    connection: Connection, groups: Sequence[Group], loaded: Collection[str]
+    connection: Connection, groups: Sequence[Group], loaded: Collection[str], early: Collection[str]
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The id for each page's key, and the id that each merged one has gone into.
 
-    `groups` has every present page among the `loaded` keys.
+    `groups` has every present page among the `loaded` keys. An early pass stored those in `early`.
     """
     heirs = _heirs(groups)
     since = {
@@ -46,6 +46,22 @@ def assign_ids(
     others = {n: group for n, group in enumerate(groups) if n not in chosen}
     new = new_ids(connection, {g[0].key: {i for p in g for i in p.ids} for g in others.values()})
     chosen |= {n: new[group[0].key] for n, group in others.items()}
+    for n, group in enumerate(groups if early else ()):
+        # So that the id does not depend on which of the person's pages an early pass had seen.
+        if chosen[n] in {_digest(page.key) for page in group[1:] if page.key in early}:
+            first, own = group[0].key, {each for page in group for each in page.ids}
+            kept = (
+                _digest(first)
+                if _digest(first) in own
+                else new_ids(connection, {first: own})[first]
+            )
+            lost = {chosen[n], *(old for old, heir in merged.items() if heir == chosen[n])}
+            merged = {
+                old: heir
+                for old, heir in (merged | dict.fromkeys(lost, kept)).items()
+                if old != kept
+            }
+            chosen[n] = kept
     record_merges(connection, merged)
     return {page.key: chosen[n] for n, group in enumerate(groups) for page in group}, merged
 

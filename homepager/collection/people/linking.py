@@ -1,7 +1,7 @@
 """Renews who is who, after pages or corrections have changed. The id follows the person."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -49,6 +49,7 @@ def link_people(
     site: str = "",
     keys: Iterable[str] = (),
     moved: Mapping[str, str] = {},
+    early: Collection[str] = (),
 ) -> None:
     """For a site's pages or some by key, and all that are or were tied to them."""
     chosen = [*keys, *moved, *map(key_of, moved.values())]
@@ -57,7 +58,7 @@ def link_people(
         *select_among(connection, _ROWS, pages.c.key, chosen),
     ]
     if rows:
-        _Linking(connection, moved).run(rows, feed)
+        _Linking(connection, moved).run(rows, feed, early)
 
 
 class _Linking:
@@ -70,11 +71,11 @@ class _Linking:
         self._rows: dict[str, AnyRow] = {}
         self._homepages: dict[str, Homepage] = {}
 
-    def run(self, rows: list[AnyRow], feed: Changes) -> None:
+    def run(self, rows: list[AnyRow], feed: Changes, early: Collection[str]) -> None:
         self._load(rows)
         corrections = self._corrections
         joined = join(list(self._homepages.values()), corrections.settled, corrections.apart)
-        ids, merged = assign_ids(self._connection, joined.groups, self._rows.keys())
+        ids, merged = assign_ids(self._connection, joined.groups, self._rows.keys(), early)
         corrections.follow(merged, {k: (page.ids, ids[k]) for k, page in self._homepages.items()})
         changes: dict[str, dict[str, Any]] = {}
         for key, row in self._rows.items():

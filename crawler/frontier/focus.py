@@ -1,0 +1,116 @@
+"""The order of a focused crawl: what each fetched page says about the links that led to it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from homepager.crawler.frontier.bandit import Bandit, Learned
+from homepager.crawler.frontier.link_groups import Source, groups_in_sitemap, groups_on_page
+from homepager.crawler.frontier.order import link_promise, page_promise
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.page import Page, template_of
+from homepager.filtering.urls import address_of
+
+# What a point of promise, from the words that we know, adds to a link's expected pay.
+_PAY_PER_POINT = 0.03
+_SHARE_OF_THE_PAGE = 0.6
+# A homepage also pays the links that led towards it, so far up, and each of them so often.
+_STEPS_CREDITED, _MOST_CREDITS = 3, 2
+
+
+@dataclass(slots=True)
+class _Link:
+    # Where it was first seen, and with what text.
+    source: str = ""
+    anchor: str = ""
+    sightings: list[int] = field(default_factory=list)
+    # From 0 to 1, once it has been fetched.
+    pay: float | None = None
+    credits: int = 0
+
+
+class Focus:
+    def __init__(self, learned: Learned) -> None:
+        self._bandit = Bandit(learned)
+        self._links: dict[str, _Link] = {}
+        # By sighting.
+        self._addresses: list[str] = []
+        self._fetched: list[_Link] = []
+        # How many pages have paid.
+        self.found = 0
+
+    def pays(self, latest: int = 0) -> list[float]:
+        """Of the pages so far, or of the latest, in their order."""
+        return [link.pay or 0.0 for link in self._fetched[-latest:]]
+
+    def add_links(self, page: Page, links: Sequence[tuple[str, str]], lexicon: Lexicon) -> None:
+        """Each is a URL and its anchor text."""
+        address = address_of(page.url)
+        parent = self._links.get(address) or _Link()
+        source = Source(page.url, template_of(page.layout), parent.anchor, _has_paid(parent))
+        promise = _SHARE_OF_THE_PAGE * page_promise(page, lexicon)
+        for (url, anchor), groups in zip(links, groups_on_page(source, links), strict=True):
+            self._sight(url, address, anchor, groups, promise + link_promise(url, anchor, lexicon))
+
+    def add_listed(self, urls: Iterable[str], lexicon: Lexicon) -> None:
+        for place, url in enumerate(urls):
+            self._sight(url, "", "", groups_in_sitemap(url, place), link_promise(url, "", lexicon))
+
+    def best(self) -> tuple[str, float] | None:
+        """An address, and its expected pay."""
+        picked = self._bandit.pick()
+        return picked and (self._addresses[picked[0]], picked[1])
+
+    def close(self, address: str) -> None:
+        if link := self._links.get(address):
+            self._bandit.close(link.sightings)
+
+    def forward(self, address: str, target: str) -> None:
+        """What a redirect leads to is what its link pays."""
+        if target not in self._links and (link := self._links.pop(address, None)):
+            self._links[target] = link
+
+    def learn(self, address: str, pay: float) -> None:
+        self._fetched.append(link := self._links.setdefault(address, _Link()))
+        self._pay(link, pay)
+
+    def surprises(self, pays: Mapping[str, float]) -> dict[str, float]:
+        """Those of the classifier's findings that differ from the first look."""
+        known = ((address, pay, self._links.get(address)) for address, pay in pays.items())
+        return {a: pay for a, pay, link in known if link and link.pay not in (None, pay)}
+
+    def correct(self, pays: Mapping[str, float]) -> None:
+        for address, pay in pays.items():
+            if (link := self._links.get(address)) and abs(pay - (link.pay or 0)) > 0.5:
+                self._pay(link, pay)
+            elif link:
+                self._set_pay(link, pay)
+
+    def learned(self) -> Learned:
+        return self._bandit.learned()
+
+    def _set_pay(self, link: _Link, pay: float) -> None:
+        self.found -= _has_paid(link)
+        link.pay = pay
+        self.found += _has_paid(link)
+
+    def _pay(self, link: _Link, pay: float) -> None:
+        self._set_pay(link, pay)
+        for sighting in link.sightings:
+            self._bandit.learn(sighting, pay)
+        for _ in range(_STEPS_CREDITED if _has_paid(link) else 0):
+            if not (above := self._links.get(link.source)) or above.credits >= _MOST_CREDITS:
+                return
+            link, above.credits = above, above.credits + 1
+            for sighting in link.sightings[:1]:
+                self._bandit.learn(sighting, 1.0)
+
+    def _sight(self, url: str, source: str, anchor: str, groups: list[int], promise: float) -> None:
+        link = self._links.setdefault(address := address_of(url), _Link())
+        if not link.source:
+            link.source, link.anchor = source, anchor
+        link.sightings.append(self._bandit.add(groups, _PAY_PER_POINT * promise))
+        self._addresses.append(address)
+
+
+def _has_paid(link: _Link) -> bool:
+    return (link.pay or 0) > 0.5
