@@ -75,3 +75,15 @@ def test_c2_is_as_in_the_thesis():
 def test_a_wrong_pgm_is_refused(text):
     with pytest.raises(HomepagerError, match="not a page group model"):
         parse_pgms(text)
+
+
+def test_a_page_s_own_links_are_found_as_by_a_scan():
+    random = np.random.default_rng(1)
+    # From none of the others to nearly all.
+    links = random.random((60, 60)) < np.linspace(0, 1, 60)
+    np.fill_diagonal(links, False)
+    urls = [f"http://a.example/{n}" for n in range(60)]
+    graph = build_graph(urls, [np.flatnonzero(row).tolist() for row in links])
+    for page in range(60):
+        assert graph.linked_from(page).tolist() == np.flatnonzero(links[page]).tolist()
+        assert graph.linking_to(page).tolist() == np.flatnonzero(links[:, page]).tolist()

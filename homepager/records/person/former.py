@@ -86,11 +86,10 @@ def _heads_former(text: str, lexicon: Lexicon) -> bool:
 
 def _filings(site: Site, entry: int, names: list[str]) -> Iterator[bool]:
     """For each place where a list links to the person, whether it is among the former."""
-    graph = site.graph
-    sources = graph.sources[graph.targets == entry].tolist()
     # A page that most of the site links to is in the menu.
-    if len(sources) > 4 * _LISTS_READ:
+    if site.graph.in_degree[entry] > 4 * _LISTS_READ:
         return
+    sources = site.graph.linking_to(entry).tolist()
     lists = sorted(sources, key=lambda n: -len(site.pages[n].links))[:_LISTS_READ]
     if not any(_has_former(site.pages[n], site.lexicons[n]) for n in lists):
         return

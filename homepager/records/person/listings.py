@@ -17,8 +17,8 @@ _LONGEST_LINE = 80
 def listed_position(site: Site, entry: int, names: list[str]) -> Found | None:
     """The lists that link to the page or that it links to count, and they must agree."""
     graph = site.graph
-    linking = graph.sources[graph.targets == entry].tolist()[:_PAGES_TRIED]
-    linked = graph.targets[graph.sources == entry].tolist()[:_PAGES_TRIED]
+    linking = graph.linking_to(entry)[:_PAGES_TRIED].tolist()
+    linked = graph.linked_from(entry)[:_PAGES_TRIED].tolist()
     titles = {
         _title_below(site.pages[n], name, site.lexicons[n])
         for n in {*linking, *linked} - {entry}
