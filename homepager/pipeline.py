@@ -4,7 +4,7 @@
 """
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -33,7 +33,7 @@ from homepager.collection.summary import SiteCounts
 from homepager.crawler.archive.segments import Segments
 from homepager.crawler.frontier.bandit import Learned
 from homepager.crawler.state.contract import Claim, CrawlState, LostClaimError
-from homepager.crawler.state.journal import read_bit_vectors, read_journal
+from homepager.crawler.state.journal import JournalEntry, read_bit_vectors, read_journal
 from homepager.errors import DamagedFileError
 from homepager.filtering.decision import Decision
 from homepager.filtering.fetch import NEW_LINK, Fetch
@@ -245,15 +245,22 @@ def process_journal(
 ) -> SiteResult:
     """`process_site`, with the pages and bit-vectors that the visit has left in the crawl state."""
     versions = {address: each.text_hash for address, each in known.items()}
-    # The others were matched for another model, or are not the version that the site keeps.
-    usable = {
-        each.fetch.url: each
-        for each in read_journal(state.journal(visit))
-        if each.fetch and each.packed_page and each.model == model.fingerprint
-        if each.fetch.text_hash == versions.get(address_of(each.fetch.url))
-    }
-    bits = {url: n for url, n in read_bit_vectors(state, visit).items() if url in usable}
-    fresh = filter(None, (usable.pop(url).page for url in list(usable)))
+
+    def usable() -> Iterator[tuple[str, JournalEntry]]:
+        """The others were matched for another model, or are not the version that the site keeps."""
+        return (
+            (each.fetch.url, each)
+            for each in read_journal(state.journal(visit))
+            if each.fetch and each.packed_page and each.model == model.fingerprint
+            if each.fetch.text_hash == versions.get(address_of(each.fetch.url))
+        )
+
+    # The journal is read twice, so that its pages are never all in memory.
+    last = {url: n for n, (url, _) in enumerate(usable())}
+    bits = {url: n for url, n in read_bit_vectors(state, visit).items() if url in last}
+    fresh = filter(
+        None, (each.page for n, (url, each) in enumerate(usable()) if last.get(url) == n)
+    )
     return process_site(snapshot, model, segments, known.values(), fresh, bits)
 
 
