@@ -48,7 +48,7 @@ class SiteGraph:
 
     def linking_to(self, page: int) -> Indices:
         if self.in_degree[page] > _FEW_IN_LINKS:
-            return self.sources[self.targets == page]
+            return self.sources[np.flatnonzero(self.targets == page)]
         targets, sources = self._rare_in_links
         return sources[_run_of(page, targets)]
 

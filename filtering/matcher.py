@@ -75,8 +75,10 @@ class Matcher:
         """Where words stand in a text that is in NFKC. Of two that overlap, the first or longer."""
         # İ alone grows longer in lower case.
         lowered = text.replace("İ", "I").lower()
+        if not (hits := self._search(f"\n{lowered}\n")):
+            return []
         found: dict[tuple[int, int], int] = {}
-        for last, length, _, mask in self._search(f"\n{lowered}\n"):
+        for last, length, _, mask in hits:
             place = last - length, -last
             found[place] = found.get(place, 0) | mask
         spans: list[Span] = []

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 
+from homepager.classify.features.rows import Rows
 from homepager.classify.features.sets import FeatureSet, Source
 from homepager.classify.features.vectors import block_values, side_by_side
 from homepager.classify.logistic import fit_logistic, log_odds
@@ -123,8 +124,8 @@ def design(
         vocabularies[source], columns = choose_vocabulary(sample, source, training)
         narrowed[source] = sample.terms(source).presence[:, columns]
 
-    def presence(source: Source, pages: Indices) -> csr_matrix:
-        return narrowed[source][pages]
+    def presence(source: Source, pages: Indices) -> Rows:
+        return Rows.of_matrix(narrowed[source][pages])
 
     pages = np.arange(sample.size, dtype=np.int32)
     blocks = block_values(features, vocabularies, presence, sample.group, pages)

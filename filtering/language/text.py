@@ -34,7 +34,8 @@ def fold(text: str) -> str:
     """The form in which keywords are compared: NFKC, lower case, `略 歴` as `略歴`."""
     if text.isascii():
         return text.lower()
-    return _LAYOUT_SPACE.sub("", unicodedata.normalize("NFKC", text)).lower()
+    text = unicodedata.normalize("NFKC", text)
+    return (_LAYOUT_SPACE.sub("", text) if has_east_asian(text) else text).lower()
 
 
 def one_line(text: str) -> str:

@@ -53,7 +53,11 @@ name_words = cache(NameWords)
 
 
 def alphabetic_names(text: str, lexicon: Lexicon) -> list[Name]:
-    pieces = map(str.strip, _SEPARATOR.split(_NICKNAME.sub("", text)) if " " in text else ())
+    if " " not in text:
+        return []
+    if "(" in text or '"' in text or "“" in text:
+        text = _NICKNAME.sub("", text)
+    pieces = map(str.strip, _SEPARATOR.split(text))
     return [name for piece in pieces if " " in piece for name in _names_in_piece(piece, lexicon)]
 
 

@@ -76,6 +76,7 @@ def _is_in(url: str, name: Name) -> bool:
     return name.text.istitle() and all(part in url for part in name.parts)
 
 
-def title_parts(title: str) -> list[str]:
+@lru_cache(maxsize=2**12)
+def title_parts(title: str) -> tuple[str, ...]:
     title = title if title.isascii() else unicodedata.normalize("NFKC", title)
-    return [part for part in _SEPARATOR.split(title) if part]
+    return tuple(filter(None, _SEPARATOR.split(title)))
