@@ -23,7 +23,6 @@ from homepager.collection.search import pages_at
 from homepager.collection.statements import AnyRow
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import one_line
-from homepager.filtering.matcher import matcher_for
 from homepager.review.background import Background
 from homepager.review.cards import card_of
 from homepager.workspace import Workspace
@@ -166,8 +165,8 @@ class Actions:
     def _cards(
         self, connection: Connection, found: Sequence[AnyRow], queue: review_queue.Queue, seen: int
     ) -> list[str]:
-        segments, matcher = self._workspace.segments, matcher_for(self._workspace.model().profile)
-        cards = (card_of(connection, page, queue, segments, matcher) for page in found)
+        segments, profile = self._workspace.segments, self._workspace.model().profile
+        cards = (card_of(connection, page, queue, segments, profile) for page in found)
         return [
             self._templates.get_template("card.html").render(card=card, seen=seen) for card in cards
         ]

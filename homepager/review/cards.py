@@ -12,10 +12,12 @@ from homepager.collection.search import pages_at
 from homepager.collection.statements import AnyRow
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import HomepagerError
-from homepager.filtering.matcher import Matcher
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.filtering.matcher import matcher_for
 from homepager.filtering.urls import key_of
 from homepager.review.directories import Listing, listing_of
 from homepager.review.stored_page import StoredPage, render_stored
+from homepager.settings.profile import Profile
 
 _MOST_LINKS = 300
 
@@ -38,9 +40,10 @@ class Card:
 
 
 def card_of(
-    connection: Connection, page: AnyRow, queue: Queue, segments: Segments, matcher: Matcher
+    connection: Connection, page: AnyRow, queue: Queue, segments: Segments, profile: Profile
 ) -> Card:
     stored, trouble = None, ""
+    matcher, lexicon = matcher_for(profile), lexicon_for(profile.languages, page.language == "zh")
     try:
         capture = segments.capture(stored_at(page))
         stored = render_stored(page.url, capture.body, matcher, capture.header("content-type"))
@@ -57,7 +60,7 @@ def card_of(
         neighbours,
         None if blind else standing_judgment(connection, page.key),
         page.person_fields if page.person and not blind else {},
-        None if blind else listing_of(connection, page, near, segments),
+        None if blind else listing_of(connection, page, near, segments, lexicon),
         queue.like(page).size(connection) if page.template else 0,
     )
 

@@ -12,6 +12,8 @@ from homepager.collection.statements import AnyRow
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import HomepagerError
 from homepager.filtering.fetch import Stored
+from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.names.reader import is_sure_name
 from homepager.filtering.language.text import decode_page, one_line
 from homepager.filtering.urls import key_of, resolve
 
@@ -28,7 +30,11 @@ class Listing:
 
 
 def listing_of(
-    connection: Connection, page: AnyRow, neighbours: list[AnyRow], segments: Segments
+    connection: Connection,
+    page: AnyRow,
+    neighbours: list[AnyRow],
+    segments: Segments,
+    lexicon: Lexicon,
 ) -> Listing | None:
     """Links are not stored, so it reads the longest lists near the page, and then on its site."""
     is_list = (pages.c.site == page.site) & (pages.c.homepages_linked > 1) & ~pages.c.gone
@@ -37,7 +43,7 @@ def listing_of(
     near.sort(key=lambda each: -each.homepages_linked)
     for directory in (*near[:_LISTS_READ], *connection.execute(longest.limit(_LISTS_READ)).all()):
         try:
-            headings = _headings_on(segments, stored_at(directory), directory.url)
+            headings = _headings_on(segments, stored_at(directory), directory.url, lexicon)
         except HomepagerError:
             continue
         if page.key in headings and directory.key != page.key:
@@ -46,19 +52,20 @@ def listing_of(
 
 
 @lru_cache(maxsize=64)
-def _headings_on(segments: Segments, place: Stored, url: str) -> dict[str, str]:
+def _headings_on(segments: Segments, place: Stored, url: str, lexicon: Lexicon) -> dict[str, str]:
     capture = segments.capture(place)
-    return headings_of_links(url, decode_page(capture.body, capture.header("content-type"), url)[1])
+    _, html = decode_page(capture.body, capture.header("content-type"), url)
+    return headings_of_links(url, html, lexicon)
 
 
-def headings_of_links(url: str, html: str) -> dict[str, str]:
+def headings_of_links(url: str, html: str, lexicon: Lexicon) -> dict[str, str]:
     """The heading over the first link to each key. A person's name as a heading does not count."""
     tree = LexborHTMLParser(html)
-    tree.strip_tags(["nav", "footer"])
+    tree.strip_tags(["nav", "footer", "button"])
     declared = tree.css_first("base[href]")
     base = (declared and resolve(url, declared.attrs.sget("href"))) or url
     found: dict[str, str] = {}
-    # A heading that is a link names an entry, and lesser ones after it are that entry's details.
+    # A link or a name as a heading begins an entry. Lesser headings after it are its details.
     heading, entry_level = "", "h7"
     for node in tree.css(",".join([*_HEADINGS, "a[href]"])):
         tag = node.tag or ""
@@ -68,5 +75,6 @@ def headings_of_links(url: str, html: str) -> dict[str, str]:
         elif node.css_first("a[href]:not([href^='#'])") or (node.parent and node.parent.tag == "a"):
             entry_level = tag
         elif tag <= entry_level and (text := one_line(node.text())):
-            heading, entry_level = text[:_LONGEST_HEADING], "h7"
+            is_entry = is_sure_name(text, lexicon)
+            heading, entry_level = (heading, tag) if is_entry else (text[:_LONGEST_HEADING], "h7")
     return found

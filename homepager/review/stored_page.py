@@ -50,6 +50,8 @@ def render_stored(url: str, body: bytes, matcher: Matcher, content_type: str = "
     hidden = hidden_parts(tree)
     assert tree.root
     pieces = list(_pieces([tree.root], base, linked, {node.mem_id for node in hidden}))
+    if not any(isinstance(piece, _Text) and piece.text.strip() for piece in pieces):
+        pieces.insert(0, f"<p><i>{_why_empty(tree, base)}</i></p>")
     # A tab or a folded biography is hidden in the same ways, and may be what decides.
     if wordy := [node for node in hidden if len(node.text(strip=True)) >= _LEAST_FOLDED]:
         folded = _pieces(wordy, base, linked, set())
@@ -63,6 +65,16 @@ def render_stored(url: str, body: bytes, matcher: Matcher, content_type: str = "
         pieces[n] = _marked(text, keywords) if line in with_hits else escape(text)
     html = "".join(map(str, pieces))
     return StoredPage(html, [word for word, _ in counts.most_common()], list(linked))
+
+
+def _why_empty(tree: LexborHTMLParser, base: str) -> str:
+    refresh = tree.css_first("meta[http-equiv=refresh i]")
+    address = refresh and re.search(
+        r"url\s*=\s*['\"]?([^'\"]+)", refresh.attrs.sget("content"), re.I
+    )
+    if address and (target := resolve(base, address[1].strip())):
+        return f"This page only forwards to {escape(target)}"
+    return "This page shows no text of its own."
 
 
 def _pieces(

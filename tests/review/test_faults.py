@@ -140,8 +140,8 @@ WATCH = """() => {
   note();
   addEventListener("keydown", ({ key }) => {
     const card = document.querySelector(".card.shown");
-    const shown = card?.matches(".alike") ? card.querySelectorAll("input:checked") : card ? [card] : [];
-    noteKey(key, [...shown].map((each) => each.dataset.key));
+    const shown = card?.matches(".alike") ? card.querySelectorAll("input:checked") : [card];
+    if (card) noteKey(key, [...shown].map((each) => each.dataset.key));
   }, true);
 }"""
 

@@ -8,11 +8,12 @@ from tests.review.serving import reviewing
 # Freezing shows that a step changes nothing that it was given.
 STEP = """async ([state, event]) => {
   const machine = await import("/static/machine.js");
-  const freeze = (value) => value && typeof value === "object" && Object.values(Object.freeze(value)).forEach(freeze);
+  const freeze = (it) => it instanceof Object && Object.values(Object.freeze(it)).forEach(freeze);
   state ??= machine.start({ tab: "tab", now: 0 });
   freeze(state);
   const next = machine.step(state, event);
-  return { ...next, shown: machine.onShow(next.state)?.content?.key, isOverdue: machine.isOverdue(next.state) };
+  const shown = machine.onShow(next.state)?.content?.key;
+  return { ...next, shown, isOverdue: machine.isOverdue(next.state) };
 }"""
 
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from homepager.audit.runs import begin_or_resume
+from homepager.collection import schema
 from homepager.collection.exports.rows import read_rows
 from tests.cli import exported, refuse, started, succeed
-from tests.review.invented import campus, collect, people, put
+from tests.review.invented import Invented, campus, collect, people, put
 from tests.review.serving import reviewing, versions_in
 from tests.services import wait_until
 from tests.web import department
@@ -169,3 +170,41 @@ def test_judging_goes_on_during_a_crawl_and_then_teaches(tmp_path, web):
     after = json.loads(succeed("status", "-d", tmp_path, "--json").stdout)
     assert (after["model"] != before["model"], after["stale_sites"]) == (True, 0)
     assert [row["decided_by"] for row in exported("-d", tmp_path)] == ["person"] * 12
+
+
+def test_a_list_spares_a_colleague_s_page_and_a_late_copy_changes_nothing(tmp_path, store):
+    options = ["--store", store] if store else []
+    with collect(tmp_path, people(3), store) as workspace, reviewing(tmp_path, *options) as client:
+        shown = client.take(3)
+        hers, *mine = sorted(shown)
+        client.judge({hers: shown[hers]}, "no", "Kim")
+        answer = {"id": "first-1", "pages": shown, "answer": "yes", "who": "Bo", "seen": 0}
+        reply = client.post("judge", **answer)
+        assert (reply["pages"], [*reply["refused"]]) == (mine, [hers])
+        for _ in range(2):
+            assert client.post("undo", id="first-2", of="first-1", who="Bo")["pages"] == mine
+            assert client.post("judge", **answer) == reply
+        assert [row.judged_by for row in read_rows(workspace.database, "all")] == [
+            "Kim",
+            None,
+            None,
+        ]
+        elsewhere = {"Origin": client.origin, "Homepager-Collection": "another"}
+        assert client.request("/judge", "{}", **elsewhere).status == 409
+
+
+def test_a_card_says_what_was_read_unless_an_audit_asks_for_it(tmp_path):
+    (page,) = people(1)
+    html = '<h2>Alumni</h2><a href="/p0">Kim</a>'
+    with collect(tmp_path, [page, Invented("http://a.test/", "negative", html=html)]) as workspace:
+        with workspace.database.writing() as connection:
+            person = {"name": "Kim Ito", "position": "Lecturer"}
+            table = schema.pages
+            connection.execute(table.update().values(homepages_linked=2))
+            described = table.update().values(person=person, person_fields=person)
+            connection.execute(described.where(table.c.key == page.key))
+        with reviewing(tmp_path) as client:
+            for is_told in (True, False):
+                card = client.request(f"/card?page={page.key}").text
+                assert {word in card for word in ("Kim Ito", "Lecturer", "Alumni")} == {is_told}
+                begin_or_resume(workspace, 1)

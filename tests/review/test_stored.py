@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
+from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.matcher import Matcher
 from homepager.review.directories import headings_of_links
 from homepager.review.stored_page import render_stored
@@ -42,7 +43,20 @@ def marks(stored):
 def test_nothing_active_survives(pieces):
     body = LexborHTMLParser(f"<body>{render(''.join(pieces)).html}").body
     for node in body.traverse():
-        assert node.tag in {"body", "p", "a", "span", "mark", "table", "tbody", "tr", "td"}
+        assert node.tag in {
+            "body",
+            "p",
+            "i",
+            "details",
+            "summary",
+            "a",
+            "span",
+            "mark",
+            "table",
+            "tbody",
+            "tr",
+            "td",
+        }
         assert set(node.attributes) <= {"class", "data-page"}
 
 
@@ -90,6 +104,13 @@ def test_what_only_looks_hidden_is_shown(showing):
     assert "Kim" in render(f"<{showing}>Kim").html
 
 
+def test_a_page_without_text_says_where_it_forwards():
+    assert (
+        "forwards to http://b.test/"
+        in render("<meta http-equiv=Refresh content='0;URL=//b.test'>").html
+    )
+
+
 def test_a_hidden_biography_can_be_unfolded():
     tree = LexborHTMLParser(render(f"<div hidden>{'She studies moss. ' * 9}</div><p>Kim").html)
     assert tree.text().startswith("Kim")
@@ -99,6 +120,6 @@ def test_a_hidden_biography_can_be_unfolded():
 def test_a_link_is_listed_under_its_section_and_not_under_a_name():
     html = """<nav><a href=b>menu</a></nav><h2>Faculty</h2>
         <a href=a><img></a><h3><a href=a>Ann</a></h3><h4>Professor</h4><h3><a href=b>Bo</a></h3>
-        <h2>Alumni</h2><ul><li><a href=c>Cy</a></ul>"""
+        <h2>Alumni</h2><h3>Peter Fisher</h3><ul><li><a href=c>Cy</a></ul>"""
     listed = {"a.test/a": "Faculty", "a.test/b": "Faculty", "a.test/c": "Alumni"}
-    assert headings_of_links("http://a.test/", html) == listed
+    assert headings_of_links("http://a.test/", html, lexicon_for((), False)) == listed

@@ -8,12 +8,26 @@ import { storedOutbox, storedSession, storeOutbox, storeSession } from "./storag
 const CLOCK_MS = 250;
 const ANSWER_OF_KEY = { y: "yes", n: "no", s: "unsure" };
 // In windows of the stored page.
-const SCROLL_OF_KEY = { arrowdown: 0.2, arrowup: -0.2, pagedown: 0.9, pageup: -0.9, " ": 0.9, end: 1e4, home: -1e4 };
+const SCROLL_OF_KEY = {
+  arrowdown: 0.2,
+  arrowup: -0.2,
+  pagedown: 0.9,
+  pageup: -0.9,
+  " ": 0.9,
+  end: 1e4,
+  home: -1e4,
+};
 const byId = (id) => document.getElementById(id);
 const who = () => byId("who").value.trim();
 
 const searched = new URLSearchParams(location.search).get("page");
-let state = start({ tab, now: Date.now(), searched, outbox: storedOutbox(), session: storedSession() });
+let state = start({
+  tab,
+  now: Date.now(),
+  searched,
+  outbox: storedOutbox(),
+  session: storedSession(),
+});
 let isKept = true;
 let isUnwinding = false;
 let hasLeft = false;
@@ -66,7 +80,10 @@ function onKey(event) {
   } else if (key in SCROLL_OF_KEY) {
     event.preventDefault();
     const frame = shownFrame();
-    frame?.contentWindow.scrollBy(0, SCROLL_OF_KEY[key] * frame.clientHeight * (event.shiftKey && key === " " ? -1 : 1));
+    frame?.contentWindow.scrollBy(
+      0,
+      SCROLL_OF_KEY[key] * frame.clientHeight * (event.shiftKey && key === " " ? -1 : 1),
+    );
   } else if (!event.repeat) {
     // A key that is held down must not judge pages unseen.
     if (key in ANSWER_OF_KEY) dispatch({ type: "answer", answer: ANSWER_OF_KEY[key], who: who() });

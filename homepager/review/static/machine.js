@@ -63,7 +63,9 @@ export function step(before, event) {
 }
 
 export function onShow({ detours, queue }) {
-  return detours.at(-1) ?? (queue.length ? { kind: "page", key: queue[0].key, content: queue[0] } : null);
+  return (
+    detours.at(-1) ?? (queue.length ? { kind: "page", key: queue[0].key, content: queue[0] } : null)
+  );
 }
 
 export function isOverdue({ outbox, now, trouble }) {
@@ -76,7 +78,11 @@ export function unreadNews({ progress, readNews }) {
 
 // What outlasts a reload or a change of view, besides the outbox.
 export function sessionOf({ undoable, judged, refusals, readNews }) {
-  const light = undoable.map((each) => ({ ...each, cards: [], view: { ...each.view, content: null } }));
+  const light = undoable.map((each) => ({
+    ...each,
+    cards: [],
+    view: { ...each.view, content: null },
+  }));
   return { undoable: light, judged, refusals, readNews };
 }
 
@@ -86,17 +92,26 @@ const FROM_REVIEWER = {
     const view = onShow(state);
     const chosen = chosenIn(view);
     if (!chosen.length || !who) {
-      const why = !view?.content ? "no page was on show" : who ? "no page is ticked" : "give your name at the top";
+      const why = !view?.content
+        ? "no page was on show"
+        : who
+          ? "no page is ticked"
+          : "give your name at the top";
       return tell(state, `That answer was not taken: ${why}.`);
     }
     const keys = chosen.map(keyOf);
     const pages = Object.fromEntries(chosen.map((page) => [page.key, page.version]));
-    const subject = view.kind === "list" ? `${counted(keys.length, "page")} of one template` : `“${view.content.title}”`;
+    const subject =
+      view.kind === "list"
+        ? `${counted(keys.length, "page")} of one template`
+        : `“${view.content.title}”`;
     const label = `${WORD_OF[answer]} for ${subject}`;
     const id = post(state, "judge", { pages, answer, who, seen: view.content.seen }, keys, label);
     const cards = state.queue.filter((card) => keys.includes(card.key));
     const isDetour = state.detours.length > 0 && !view.isUndone;
-    state.undoable = [...state.undoable, { id, keys, label, view, cards, isDetour }].slice(-MOST_UNDOABLE);
+    state.undoable = [...state.undoable, { id, keys, label, view, cards, isDetour }].slice(
+      -MOST_UNDOABLE,
+    );
     state.queue = state.queue.filter((card) => !cards.includes(card));
     state.refusals = state.refusals.filter((each) => !keys.includes(each.key));
     state.readNews = state.progress?.news ?? state.readNews;
@@ -116,7 +131,10 @@ const FROM_REVIEWER = {
       state.detours = [];
     } else if (last.view.kind === "list" || shown?.kind !== "page" || shown.key !== last.view.key) {
       // After a reload the queue's card is gone, so a detour stands in for it until it is answered.
-      state.detours = [...state.detours, { ...last.view, isSearched: false, isUndone: !last.isDetour }];
+      state.detours = [
+        ...state.detours,
+        { ...last.view, isSearched: false, isUndone: !last.isDetour },
+      ];
     }
   },
 
@@ -129,7 +147,10 @@ const FROM_REVIEWER = {
     const view = onShow(state);
     if (!view?.content || view.kind === "list") return;
     if (!view.content.hasAlike) return tell(state, "No other waiting page has this template.");
-    state.detours = [...state.detours, { kind: "list", key: view.key, content: null, unticked: [], cursor: 0 }];
+    state.detours = [
+      ...state.detours,
+      { kind: "list", key: view.key, content: null, unticked: [], cursor: 0 },
+    ];
   },
 
   point(state, { to }) {
@@ -205,14 +226,16 @@ const REPLIES = {
     const before = state.progress;
     const hasRetrained = before?.task === "retrain" && progress.task !== "retrain";
     const isOutdated = before && (before.audit !== progress.audit || hasRetrained);
-    const isLost = ({ key }) => !state.touched.includes(key) && (isOutdated || (held.includes(key) && !kept.includes(key)));
+    const isLost = ({ key }) =>
+      !state.touched.includes(key) && (isOutdated || (held.includes(key) && !kept.includes(key)));
     const queue = state.queue.filter((card, place) => place === 0 || !isLost(card));
     const known = [...state.touched, ...queue.map(keyOf)];
     // When an audit begins, the card on show has a score that it hides.
     if (isOutdated && queue.length) state.stale = [...state.stale, queue[0].key];
     state.queue = [...queue, ...cards.filter((card) => !known.includes(card.key))];
     state.progress = { ...progress, left: progress.left ?? before?.left ?? 0 };
-    if (progress.left !== null) state.recountAt = state.touched.length || isOutdated ? 0 : state.now + RECOUNT_MS;
+    if (progress.left !== null)
+      state.recountAt = state.touched.length || isOutdated ? 0 : state.now + RECOUNT_MS;
     const mayGetMore = state.queue.length < CARDS_HELD && (cards.length === more || isOutdated);
     const pause = mayGetMore ? 0 : progress.task ? 500 : state.queue.length ? HEARTBEAT_MS : 3000;
     state.due.refill = Math.min(state.due.refill, state.now + pause);
@@ -243,17 +266,28 @@ function requestsDue(state) {
   const wanted = wantedView(state, unsent);
   if (isFree("load") && wanted) {
     state.busy.load = wanted;
-    requests.push({ line: "load", action: wanted.kind === "list" ? "alike" : "card", fields: { page: wanted.key } });
+    requests.push({
+      line: "load",
+      action: wanted.kind === "list" ? "alike" : "card",
+      fields: { page: wanted.key },
+    });
   }
   // An open tab that nobody uses lets its pages go.
   if (isFree("refill") && state.now - state.activeAt < IDLE_MS) {
     const listed = state.detours.flatMap((view) => view.content?.pages ?? []);
-    const held = [...new Set([...state.queue.map(keyOf), ...listed.map(keyOf), ...unsent])].slice(0, MOST_HELD);
+    const held = [...new Set([...state.queue.map(keyOf), ...listed.map(keyOf), ...unsent])].slice(
+      0,
+      MOST_HELD,
+    );
     const more = state.queue.length ? Math.max(CARDS_HELD - state.queue.length, 0) : 1;
     state.touched = unsent;
     state.busy.refill = { held, more };
     state.due.refill = Infinity;
-    requests.push({ line: "refill", action: "next", fields: { held, more, count: state.now >= state.recountAt } });
+    requests.push({
+      line: "refill",
+      action: "next",
+      fields: { held, more, count: state.now >= state.recountAt },
+    });
   }
   return requests;
 }
@@ -281,18 +315,26 @@ function settle(state, sent, stored, whyNot) {
   const done = sent.keys.filter((key) => stored.includes(key));
   const change = isUndo ? -done.length : done.length;
   const which = (key) => (sent.keys.length > 1 ? ` (${key})` : "");
-  const text = (key) => `${isUndo ? "Not undone" : "Not saved"}: ${sent.label}${which(key)}. ${whyNot(key)}`;
+  const text = (key) =>
+    `${isUndo ? "Not undone" : "Not saved"}: ${sent.label}${which(key)}. ${whyNot(key)}`;
   // What was never stored needs no undoing.
   const narrowed = (each) => ({ ...each, keys: each.keys.filter((key) => !refused.includes(key)) });
   const hasKeys = (each) => each.keys.length > 0;
   const rest = state.outbox.filter((each) => each.id !== sent.id);
-  state.outbox = rest.map((each) => (each.fields.of === sent.id ? narrowed(each) : each)).filter(hasKeys);
-  state.undoable = state.undoable.map((each) => (each.id === sent.id ? narrowed(each) : each)).filter(hasKeys);
+  state.outbox = rest
+    .map((each) => (each.fields.of === sent.id ? narrowed(each) : each))
+    .filter(hasKeys);
+  state.undoable = state.undoable
+    .map((each) => (each.id === sent.id ? narrowed(each) : each))
+    .filter(hasKeys);
   state.refusals = [...state.refusals, ...refused.map((key) => ({ key, text: text(key) }))];
   const part = refused.length ? `, but for ${refused.length}` : "";
-  state.receipt = done.length ? { id: sent.id, keys: done, text: `${isUndo ? "Undone" : "Saved"}: ${sent.label}${part}.` } : null;
+  state.receipt = done.length
+    ? { id: sent.id, keys: done, text: `${isUndo ? "Undone" : "Saved"}: ${sent.label}${part}.` }
+    : null;
   state.judged = Math.max(state.judged + change, 0);
-  const isOnDetour = (key) => state.detours.some((view) => view.kind === "page" && view.key === key);
+  const isOnDetour = (key) =>
+    state.detours.some((view) => view.kind === "page" && view.key === key);
   state.stale = [...new Set([...state.stale, ...sent.keys.filter(isOnDetour)])];
   if (isUndo || refused.length || state.detours.length) state.recountAt = 0;
   else state.progress &&= { ...state.progress, left: Math.max(state.progress.left - change, 0) };
@@ -302,11 +344,14 @@ function settle(state, sent, stored, whyNot) {
 // A colleague's answer counts as seen only once the reviewer has been told of it.
 function refresh(state, key, fresh) {
   const isTold = state.refusals.some((each) => each.key === key);
-  const newer = (card) => (isTold ? fresh : card.version === fresh.version ? { ...fresh, seen: card.seen } : card);
+  const newer = (card) =>
+    isTold ? fresh : card.version === fresh.version ? { ...fresh, seen: card.seen } : card;
   const isIt = (card) => card?.key === key && fresh.key === key;
   state.stale = state.stale.filter((each) => each !== key);
   state.queue = state.queue.map((card) => (isIt(card) ? newer(card) : card));
-  state.detours = state.detours.map((view) => (isIt(view.content) ? { ...view, content: newer(view.content) } : view));
+  state.detours = state.detours.map((view) =>
+    isIt(view.content) ? { ...view, content: newer(view.content) } : view,
+  );
 }
 
 function tell(state, notice) {
@@ -315,12 +360,16 @@ function tell(state, notice) {
 
 function chosenIn(view) {
   if (!view?.content) return [];
-  return view.kind === "list" ? view.content.pages.filter((page) => !view.unticked.includes(page.key)) : [view.content];
+  return view.kind === "list"
+    ? view.content.pages.filter((page) => !view.unticked.includes(page.key))
+    : [view.content];
 }
 
 // A page that got its own answer must not get its list's too.
 function untickEverywhere(state, key) {
-  state.detours = state.detours.map((view) => (view.content?.pages ? { ...view, unticked: [...view.unticked, key] } : view));
+  state.detours = state.detours.map((view) =>
+    view.content?.pages ? { ...view, unticked: [...view.unticked, key] } : view,
+  );
 }
 
 function replaceView(state, view, changes) {

@@ -17,8 +17,13 @@ export function draw(state, { onFrame, isKept }) {
   drawMessages(state, isKept);
   for (const answer of ["yes", "no", "unsure"]) byId(answer).disabled = !view?.content;
   byId("undo").disabled = !state.undoable.length;
-  byId("back").hidden = !state.detours.length;
-  write("question", view?.kind === "list" ? "Are the ticked pages entry pages of homepages?" : "Is this the entry page of a homepage?");
+  byId("back").disabled = !state.detours.length;
+  write(
+    "question",
+    view?.kind === "list"
+      ? "Are the ticked pages entry pages of homepages?"
+      : "Is this the entry page of a homepage?",
+  );
   if (state.progress) drawProgress(state);
 }
 
@@ -65,31 +70,50 @@ async function preview(element, page, onFrame) {
   };
   show("One moment…");
   const { reply } = await perform({ action: "card", fields: { page: page.key } });
-  if (page === previewed) show(reply ? toElement(reply.html).querySelector("iframe").srcdoc : "This page could not be loaded.");
+  if (page === previewed)
+    show(
+      reply
+        ? toElement(reply.html).querySelector("iframe").srcdoc
+        : "This page could not be loaded.",
+    );
 }
 
 function whyEmpty({ progress, outbox, trouble, busy }) {
   if (trouble) return "The next page will show when the server answers.";
-  if (!progress || progress.task || outbox.length || (busy.refill && progress.left)) return "One moment…";
-  return progress.left ? "Other reviewers hold the remaining pages." : "No page waits for a judgment. The Audit view says what is certified.";
+  if (!progress || progress.task || outbox.length || (busy.refill && progress.left))
+    return "One moment…";
+  return progress.left
+    ? "Other reviewers hold the remaining pages."
+    : "No page waits for a judgment. The Audit view says what is certified.";
 }
 
 function drawMessages(state, isKept) {
   const { outbox, receipt, refusals, trouble } = state;
   const waiting = `${counted(outbox.length, "answer")} not yet confirmed as saved.`;
-  const plan = isKept ? "This browser keeps what is unsaved, and sends it again." : "Keep this tab open: it is trying again.";
-  write("trouble", isOverdue(state) ? `${waiting} ${trouble || "The server is slow to answer."} ${plan}` : trouble);
+  const plan = isKept
+    ? "This browser keeps what is unsaved, and sends it again."
+    : "Keep this tab open: it is trying again.";
+  write(
+    "trouble",
+    isOverdue(state) ? `${waiting} ${trouble || "The server is slow to answer."} ${plan}` : trouble,
+  );
   write("notice", state.notice);
   write("news", unreadNews(state));
   write("saving", outbox.length ? `Saving ${counted(outbox.length, "answer")}…` : "");
   write("receipt", receipt?.text ?? "");
-  Object.assign(byId("receipt").dataset, { id: receipt?.id ?? "", keys: receipt?.keys.join(" ") ?? "" });
+  Object.assign(byId("receipt").dataset, {
+    id: receipt?.id ?? "",
+    keys: receipt?.keys.join(" ") ?? "",
+  });
   byId("dismiss").hidden = !refusals.length && !unreadNews(state);
-  if (refusals !== drawnRefusals) byId("refusals").replaceChildren(...(drawnRefusals = refusals).map(toItem));
+  if (refusals !== drawnRefusals)
+    byId("refusals").replaceChildren(...(drawnRefusals = refusals).map(toItem));
 }
 
 function toItem({ key, text }) {
-  const link = Object.assign(document.createElement("a"), { href: `./?${new URLSearchParams({ page: key })}` });
+  const link = Object.assign(document.createElement("a"), {
+    href: `./?${new URLSearchParams({ page: key })}`,
+  });
   link.append("Open the page");
   link.dataset.page = key;
   const item = document.createElement("li");

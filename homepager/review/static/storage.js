@@ -7,17 +7,25 @@ const PREFIX = `homepager ${collection} `;
 // Any tab may send these, even a live tab's: the server stores each once.
 export function storedOutbox() {
   const names = attempt(() => Object.keys(localStorage)) ?? [];
-  const found = names.filter((name) => name.startsWith(PREFIX)).map((name) => attempt(() => JSON.parse(localStorage[name])));
-  return found.filter(Boolean).sort((a, b) => a.at - b.at || a.id.localeCompare(b.id, "en", { numeric: true }));
+  const found = names
+    .filter((name) => name.startsWith(PREFIX))
+    .map((name) => attempt(() => JSON.parse(localStorage[name])));
+  return found
+    .filter(Boolean)
+    .sort((a, b) => a.at - b.at || a.id.localeCompare(b.id, "en", { numeric: true }));
 }
 
 // Each answer has its own entry, so that tabs do not overwrite each other's. False if it failed.
 export function storeOutbox(before, after) {
-  return Boolean(attempt(() => {
-    for (const each of before) if (!after.includes(each)) localStorage.removeItem(PREFIX + each.id);
-    for (const each of after) if (!before.includes(each)) localStorage.setItem(PREFIX + each.id, JSON.stringify(each));
-    return true;
-  }));
+  return Boolean(
+    attempt(() => {
+      for (const each of before)
+        if (!after.includes(each)) localStorage.removeItem(PREFIX + each.id);
+      for (const each of after)
+        if (!before.includes(each)) localStorage.setItem(PREFIX + each.id, JSON.stringify(each));
+      return true;
+    }),
+  );
 }
 
 export function storedSession() {
