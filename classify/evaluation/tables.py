@@ -20,7 +20,7 @@ class Table:
 
 
 def protocol(measures: Measures) -> str:
-    pages = f"{measures.pages:,} labelled pages, {measures.positives:,} of them positive"
+    pages = f"{measures.pages:,} labelled pages, {measures.positives:,} of them homepages"
     how = (
         "TUNED ON THE TEST FOLDS, as in the thesis, so these figures are optimistic."
         if measures.tuned_on_test

@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from homepager.collection.judgments.withheld import Withheld
+from homepager.collection.judgments.withheld import waiting_keys
 from homepager.collection.people.search import PeopleSearch, all_found
 from homepager.console.export import write_people
 from homepager.errors import HomepagerError
@@ -36,7 +36,9 @@ class DownloadView(View):
         if (kind := parameter(request, "format") or "csv") not in FORMATS:
             raise HomepagerError(f"The formats are {', '.join(FORMATS)}.")
         with self.database.reading() as connection:
-            name = "people-during-audit" if Withheld(connection).keys else "people"
+            name = (
+                "people-during-audit" if connection.scalar(waiting_keys(connection)) else "people"
+            )
         people = all_found(self.database, search_of(request, PeopleSearch))
         chunks = _chunks(lambda stream: write_people(self.workspace, kind, people, stream))
         # A failure before the first byte can still be told in words.

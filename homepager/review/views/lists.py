@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from homepager.collection.judgments.withheld import Withheld
+from homepager.collection.judgments.withheld import Withheld, waiting_keys
 from homepager.collection.page_search import KINDS, MOST_COUNTED, PageSearch, search_pages
 from homepager.collection.people.search import PeopleSearch, search_people, shown_people
 from homepager.collection.site_search import SiteSearch, search_sites
@@ -56,7 +56,8 @@ class ListViews(View):
     def sites(self, request: Request) -> Response:
         search, paging = search_of(request, SiteSearch), paging_of(request)
         with self.database.reading() as connection:
-            summary, withheld = read_summary(connection, 0), Withheld(connection)
+            summary = read_summary(connection, 0)
+            blind = connection.scalars(waiting_keys(connection)).all()
             found = search_sites(connection, search, paging.skipped, ROWS_AT_ONCE)
         return self.render(
             "sites",
@@ -66,5 +67,5 @@ class ListViews(View):
             notices=filter(None, (unknown_language_notice(summary), browser_notice(summary))),
             note_of=site_note,
             paging=paging,
-            blind=withheld.keys,
+            blind=blind,
         )
