@@ -8,7 +8,7 @@ READY := .venv/.installed
 demo: $(READY)
 	$(BIN)/homepager demo
 
-test: compiled apps
+test: compiled $(if $(shell command -v npm),apps)
 	$(BIN)/pytest -q -rs -n 4 --dist loadscope
 
 lint: $(READY)-dev

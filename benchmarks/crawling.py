@@ -6,6 +6,7 @@ python -m benchmarks.crawling NAME... [--corpora DIR] [--models DIR] [--rounds N
 """
 
 import json
+import os
 import random
 import re
 from collections import Counter, defaultdict
@@ -19,6 +20,7 @@ from homepager.crawler.archive.capture import Capture
 from homepager.crawler.archive.reader import read_archive
 from homepager.filtering.language.text import decode_page
 from homepager.filtering.urls import host_of, key_of, normalise, site_of
+from tests.browser.pages import application
 from tests.cli import contents
 from tests.killing import archived_urls, crawl_with_kills
 from tests.services import Redis
@@ -76,26 +78,6 @@ def held_out(arguments):
             print(f"{name}, {label}: {kept:.1%} positive or uncertain, {dict(given)}")
 
 
-def focus(arguments):
-    """Homepages fetched from sites of over 200 pages, with no sitemap and a cap of a quarter."""
-    total = Counter()
-    for name in (*MODERN, "webkb"):
-        with replaying(arguments.corpora / name) as replay:
-            labels = labels_by_key(replay)
-            sizes = Counter(key.partition("/")[0] for key in labels)
-            wanted = {k for k in labels if labels[k] in ("homepage", "faculty", "student", "staff")}
-            for site, size in ((site, size) for site, size in sizes.items() if size > 200):
-                found, limits = {}, ["--no-sitemaps", "--max-pages", size // 4]
-                for order in ("focused", "breadth"):
-                    with scratch() as folder:
-                        crawl(folder, f"http://{site}/", *limits, "--order", order)
-                        found[order] = len(wanted & verdicts_by_key(folder).keys())
-                there = sum(key.startswith(f"{site}/") for key in wanted)
-                print(f"{name} {site}: {size} pages, {there} homepages, {found}", flush=True)
-                total.update(found)
-    print(f"{dict(total)}: {total['focused'] / total['breadth']:.2f} times as many")
-
-
 def garbled(arguments):
     """Pages whose text has replacement characters, or the marks of a wrong Japanese encoding."""
     marks = re.compile(r"[\ufffd\x80-\x9f\x1b縺繧繝]|[\xa1-\xff]{4}|[｡-ﾟ]{12}")
@@ -114,9 +96,11 @@ def _pages(arguments, name):
 
 
 def kills(arguments):
-    """Half of the rounds are on each kind of crawl state."""
+    """Half of the rounds are on each kind of crawl state. All have early passes and a browser."""
+    os.environ |= {"HOMEPAGER_FIRST_PASS": "0.2", "HOMEPAGER_RENDER": "auto"}
     with Web() as web, scratch() as top:
         routes = [campus("en"), campus("ja"), department(40), department(150, 200)]
+        routes.append(application(20, first=500))
         sites = [web.serve(each, latency=0.01) for each in routes]
         seeds = [*(site.url for site in sites), "--delay", 0]
         crawl(top / "calm", *seeds)
@@ -131,7 +115,7 @@ def kills(arguments):
                     [*seeds, "-d", folder, *(["--redis", redis.url] if redis else [])],
                     top / "log",
                     lambda: sum(len(site.paths) for site in sites),
-                    [chance.randrange(needed) for _ in range(2)],
+                    [chance.randrange(needed) for _ in range(5)],
                     chance,
                 )
             tally["rounds"] += 1
@@ -142,11 +126,11 @@ def kills(arguments):
 
 
 def main():
-    benchmarks = {f.__name__: f for f in (states, held_out, focus, garbled, kills)}
+    benchmarks = {f.__name__: f for f in (states, held_out, garbled, kills)}
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="+", choices=benchmarks)
     parser.add_argument("--models", type=Path, metavar="DIR")
-    parser.add_argument("--rounds", type=int, default=50)
+    parser.add_argument("--rounds", type=int, default=45)
     arguments = parser.parse_args()
     for name in arguments.names:
         benchmarks[name](arguments)

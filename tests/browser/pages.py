@@ -39,12 +39,12 @@ fetch(`/api${location.pathname}`).then((reply) => reply.json()).then((page) => {
 """
 
 
-def application(people):
+def application(people, first=0):
     """Every path gives one shell, which fetches what it shows."""
-    paths = [f"/people/{word(n)}.html" for n in range(people)]
+    paths = [f"/people/{word(n)}.html" for n in range(first, first + people)]
     page = shell("", head="<script defer src=/app.js></script>")
     routes = dict.fromkeys(["/", *paths], page) | {"/app.js": script(APP)}
     routes["/api/"] = data({"title": "People", "html": linking(*paths, text="People")})
-    for n, path in enumerate(paths):
+    for n, path in enumerate(paths, first):
         routes[f"/api{path}"] = data({"title": name(n), "html": content(n)})
     return routes
