@@ -141,7 +141,7 @@ WATCH = """() => {
   addEventListener("keydown", ({ key }) => {
     const card = document.querySelector(".card.shown");
     const shown = card?.matches(".alike") ? card.querySelectorAll("input:checked") : [card];
-    if (card) noteKey(key, [...shown].map((each) => each.dataset.key));
+    if (card) noteKey(key, [...shown].map((each) => each.dataset.key), card.innerText);
   }, true);
 }"""
 
@@ -151,7 +151,7 @@ class Person:
         self.name, self.tab, self.chance = name, tab, chance
         self.receipts, self.pressed = {}, []
         tab.page.expose_function("noteReceipt", self._note)
-        tab.page.expose_function("noteKey", lambda *pair: self.pressed.append(pair))
+        tab.page.expose_function("noteKey", lambda *seen: self.pressed.append(seen))
         tab.rename(name)
         self._watch()
 
@@ -177,6 +177,9 @@ class Person:
             self.tab.press(self.chance.choice([*"yyynnnssuuut ", "ArrowDown", "Escape", "Escape"]))
         self.tab.page.wait_for_timeout(self.chance.choice([0, 0, 10, 120]))
 
+    def has_read(self, key, words):
+        return any(keys == [key] and words in text for _, keys, text in self.pressed)
+
     def said(self):
         """What the screen called saved or undone, in the store's words."""
         words = {"Saved: Yes": "yes", "Saved: No": "no", "Saved: Skip": "unsure"}
@@ -189,8 +192,12 @@ def test_the_store_holds_exactly_what_two_screens_said_was_saved(open_tab, new_b
     chance = random.Random(18)
     invented = [replace(page, template=f"t{n % 30}") for n, page in enumerate(people(90))]
     first = open_tab(invented)
-    second = Tab(new_browser(), first.workspace, first.client)
+    # Both begin on one page, so that their answers are sure to meet.
+    second = Tab(new_browser(), first.workspace, first.client, f"/?page={first.key}")
+    second.card.wait_for()
     both = [Person("Ann", first, chance), Person("Bo", second, chance)]
+    for person, key in zip(both, "yn", strict=True):
+        person.tab.press(key)
     for _ in range(200):
         chance.choice(both).act()
     for person in both:
@@ -206,7 +213,7 @@ def test_the_store_holds_exactly_what_two_screens_said_was_saved(open_tab, new_b
     looked_at = {
         (key, WORDS[pressed], person.name)
         for person in both
-        for pressed, keys in person.pressed
+        for pressed, keys, _ in person.pressed
         for key in keys
         if pressed in WORDS
     }
@@ -216,7 +223,11 @@ def test_the_store_holds_exactly_what_two_screens_said_was_saved(open_tab, new_b
             assert standing[key].pop()[1] == who
         else:
             assert (key, word, who) in looked_at
-            assert all(name == who or old == "unsure" for old, name in standing[key])
+            for old, name in standing[key][-1:]:
+                if name != who and old != "unsure":
+                    (person,) = (each for each in both if each.name == who)
+                    assert word != "unsure"
+                    assert person.has_read(key, f"{old}, by {name}")
             standing[key].append((word, who))
     for key, verdict, judged_by in first.read(pages.c["key", "verdict", "judged_by"]):
         word, who = standing[key][-1] if standing[key] else ("unsure", None)

@@ -54,7 +54,8 @@ function followInHistory() {
 }
 
 function back() {
-  if (onShow(state)?.isSearched && history.length > 1) history.back();
+  const isFromAView = document.referrer.startsWith(`${location.origin}/`) && history.length > 1;
+  if (onShow(state)?.isSearched && isFromAView) history.back();
   else dispatch({ type: "back" });
 }
 
