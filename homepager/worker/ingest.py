@@ -7,7 +7,6 @@ from homepager.collection.fetches.ingested import add_archive, forgotten_keys, i
 from homepager.console.output import counted, log
 from homepager.crawler.archive.importer import Copied, copy_archive
 from homepager.inputs.archives import Archive
-from homepager.settings.memory import give_memory_back
 from homepager.worker.pools import Pool, TaskContext
 from homepager.workspace import Workspace
 
@@ -49,6 +48,4 @@ def copy_archives(
 
 
 def _copy(context: TaskContext, task: _Task) -> Copied:
-    copied = copy_archive(task.location, context.segments, task.hosts, task.forgotten_keys)
-    give_memory_back(len(copied.fetches))
-    return copied
+    return copy_archive(task.location, context.segments, task.hosts, task.forgotten_keys)

@@ -1,6 +1,7 @@
 """Where `ingest` and `reclassify` do their work: in this process, on all cores, or on Dask."""
 
 import os
+import pickle
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import closing, contextmanager
@@ -13,11 +14,14 @@ from homepager.classify.model import Model, dump_model, load_model
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import HomepagerError, MissingExtraError, OutageError
 from homepager.processes import Processes
+from homepager.settings.memory import give_memory_back
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_PROCESSES = 8
+# About what a page takes in a task's result.
+_BYTES_OF_A_PAGE = 200
 # By fingerprint, in each process that works. A model is too large to send with every task.
 _models: dict[str, Model] = {}
 
@@ -50,14 +54,21 @@ class Pool:
             yield from ((item, task(self.context, item)) for item in items)
             return
         waiting = iter(items)
-        running: dict[Future[R], T] = {}
+        running: dict[Future[bytes], T] = {}
         while True:
             for item in islice(waiting, 4 * self.width - len(running)):
-                running[self.executor.submit(task, self.context, item)] = item
+                running[self.executor.submit(_work, task, self.context, pickle.dumps(item))] = item
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+                yield running.pop(future), pickle.loads(future.result())
+
+
+def _work(task: Callable[[TaskContext, T], R], context: TaskContext, item: bytes) -> bytes:
+    """An executor holds on to what it passes. Packed, a large site's objects can go at once."""
+    result = pickle.dumps(task(context, pickle.loads(item)))
+    give_memory_back(len(result) // _BYTES_OF_A_PAGE)
+    return result
 
 
 def in_this_process(model: Model, segments: Segments) -> Pool:

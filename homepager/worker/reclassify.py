@@ -1,6 +1,7 @@
 """Classifies stored sites again."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from homepager.collection.pages.sites import (
     Snapshot,
@@ -37,7 +38,7 @@ def classify_stale(
         overtaken = []
         for snapshot, result in pool.run(_process, snapshots(names)):
             with database.writing() as connection:
-                if result.store(connection, workspace.segments):
+                if replace(result, snapshot=snapshot).store(connection, workspace.segments):
                     on_site(counts_of(connection, snapshot.name))
                 else:
                     overtaken.append(snapshot.name)
@@ -48,4 +49,5 @@ def classify_stale(
 def _process(context: TaskContext, snapshot: Snapshot) -> SiteResult:
     result = process_site(snapshot, context.model, context.segments)
     give_memory_back(len(snapshot.known))
-    return result
+    # The sender still has the bulk of the snapshot.
+    return replace(result, snapshot=replace(snapshot, known=[]))
