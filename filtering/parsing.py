@@ -24,6 +24,7 @@ from homepager.filtering.page import Page
 from homepager.filtering.shells import is_shell
 from homepager.filtering.urls import (
     ANY_BASE,
+    PAGE_SUFFIXES,
     WEB_SCHEMES,
     origin_of,
     resolve,
@@ -102,6 +103,10 @@ def parse_page(
     related = resolved(
         node.attrs.get("href") for node in tree.css("link[rel]") if _names_page(node)
     )
+    if "<option" in html or "<OPTION" in html:
+        # A menu that goes to the chosen page.
+        values = (node.attrs.sget("value") for node in tree.css("select[onchange] option"))
+        related += resolved(each for each in values if "/" in each or each.endswith(PAGE_SUFFIXES))
     microdata = _read_microdata(tree) if "itemscope" in html else ()
     translations = _read_translations(tree, base) if "hreflang" in html else ()
     code = [node.text_lexbor() for node in scripts[:20]]

@@ -13,10 +13,14 @@ from homepager.collection.judgments.history import judged_site_names
 from homepager.collection.pages.sites import Snapshot, read_snapshot
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import DamagedFileError, PageLimitError
+from homepager.filtering.language.lexicon import lexicon_for
+from homepager.filtering.language.names.reader import first_name_in
 from homepager.filtering.matcher import Matcher, matcher_for
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site, build_site
 from homepager.filtering.urls import address_of
+from homepager.records.names.matching import same_person
+from homepager.records.person.record import Person
 from homepager.settings.options import Options
 from homepager.settings.profile import Profile
 from homepager.workspace import Workspace
@@ -104,9 +108,25 @@ def outdated_judgments(
 
     for key, page in zip(site.keys, site.pages, strict=True):
         if (judged := snapshot.judged.get(key)) and judged.text_hash != page.text_hash:
-            then, now = set[str](), words(page)
+            then, now, is_another = set[str](), words(page), False
             # With the judged version unreadable, the judgment stands.
             with suppress(DamagedFileError, PageLimitError):
-                then = words(segments.capture(judged.stored).parse(matcher))
-            if len(then & now) < _LEAST_WORDS_KEPT * min(len(then), len(now)) or not now:
+                then = words(old := segments.capture(judged.stored).parse(matcher))
+                is_another = _names_another(old, page, site)
+            if (
+                is_another
+                or len(then & now) < _LEAST_WORDS_KEPT * min(len(then), len(now))
+                or not now
+            ):
                 yield judged.id
+
+
+def _names_another(old: Page, new: Page, site: Site) -> bool:
+    """Two people's pages from one template can share most of their words."""
+    lexicon = lexicon_for(site.languages, new.language == "zh")
+    names = []
+    for page in (old, new):
+        places = [("title", page.title), *(("heading", text) for _, text in page.headings[:2])]
+        found = first_name_in(places, page.url, lexicon)
+        names.append(Person(name=found[1].text if found else None))
+    return same_person(*names) is False

@@ -108,7 +108,7 @@ def remove_traces(connection: Connection, traces: Traces) -> None:
     bar_people(connection, _people_in(traces))
     _remove_people(connection, traces.ids)
     for batch in batches(traces.keys):
-        for table in (pages, fetches, detours, judgments, clues, corrections):
+        for table in (pages, fetches, detours, judgments, clues):
             connection.execute(table.delete().where(table.c.key.in_(batch)))
         # A reader that has yet to see a move still holds the page under its former URL.
         theirs = events.c.key.in_(batch)

@@ -21,6 +21,7 @@ Property = Literal[
     "model_edition",
     "ror",
     "salt",
+    "ids_settled_at",
 ]
 
 _VALUE = select(meta.c.value).where(meta.c.name == bindparam("name"))

@@ -33,6 +33,10 @@ def forget(
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
         with workspace.database.reading() as connection:
             page = page_of_person(connection, url)
+            if not page and "." not in url and "/" not in url:
+                raise HomepagerError(
+                    f"{url!r} is neither a URL nor a person_id of this collection."
+                )
             traces = find_traces(connection, page.url if page else required_url(url))
             left = near_matches(connection, traces)
         if not dry_run:
@@ -46,6 +50,8 @@ def forget(
     if not traces.pages:
         later = "" if dry_run else " Later crawls will leave it out."
         raise HomepagerError(f"Nothing was erased: no page has this URL.{later}")
+    names = {page.person_fields.get("name") for page in traces.pages if page.person_fields} - {None}
+    pages += f" of {one_line(', '.join(sorted(names)))}" if names else ""
     if dry_run:
         log.info(f"Would erase {pages}. Nothing has been changed.")
     else:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_NO_CORRECTION = "Stored 0 corrections: nothing differs from the collection. `-` empties a field."
+
 
 @app.command()
 def review(
@@ -56,6 +58,11 @@ def label(
     with flags.open_workspace(directory, store=store, warc=warc) as workspace:
         table, database, judge = read_label_table(file), workspace.database, flags.judge_name(who)
         sheet = find_corrections(database, table)
+        for warning in () if sheet.has_bare_pages else sheet.warnings:
+            log.warning(warning)
+        is_said = not sheet.has_bare_pages
+        if sheet.has_columns and not (sheet.stands_alone or has_labels(table)):
+            log.info(_NO_CORRECTION)
         if has_labels(table) or not sheet.stands_alone:
             _report(import_sheet(database, read_sheet(table), judge))
             if sheet.has_bare_pages:
@@ -66,11 +73,11 @@ def label(
                 sheet = find_corrections(database, table)
         elif "verdict" in table.headings:
             log.info("The column `verdict` is not read: answers go in one headed `label`.")
+        for warning in () if is_said else sheet.warnings:
+            log.warning(warning)
         if sheet.has_columns:
-            for warning in sheet.warnings:
-                log.warning(warning)
             stored = store_corrections(database, sheet, judge)
-            log.info(f"Stored {counted(stored, 'correction')}.")
+            log.info(f"Stored {counted(stored, 'correction')}." if stored else _NO_CORRECTION)
         if certificate := catch_up(workspace):
             write_certificate(directory, certificate)
             log.info(headline(certificate))

@@ -10,12 +10,14 @@ from homepager.classify.logistic import sigmoid
 from homepager.classify.model import Model
 from homepager.classify.unknown_languages import is_unknown
 from homepager.collection.exports.rows import find_fetch, find_page, page_with_key, to_row
+from homepager.collection.pages.sites import forgotten_on_site
 from homepager.collection.people.reading import corrections_of
 from homepager.collection.statements import AnyRow
 from homepager.console.output import table
 from homepager.errors import HomepagerError
 from homepager.filtering.fetch import SCRIPTS
 from homepager.filtering.language.text import one_line
+from homepager.filtering.urls import key_of, site_of
 from homepager.stored_sites import load_site
 from homepager.workspace import Workspace
 
@@ -39,6 +41,8 @@ def explanation_text(workspace: Workspace, url: str) -> str:
         if page is None:
             fetch = find_fetch(connection, url)
             why = f": {fetch.reason}" if fetch and fetch.reason else ""
+            if key_of(url) in forgotten_on_site(connection, site_of(url)):
+                why = ": `forget` has barred this URL"
             raise HomepagerError(f"The collection has no page at {url}{why}.")
         entry = page_with_key(connection, page.entry_key)
         fetch = find_fetch(connection, page.url)

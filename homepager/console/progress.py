@@ -27,6 +27,8 @@ class Progress:
         self.backlog: Mapping[Stage, int] = {}
         self._barren_sites: set[str] = set()
         self._pages_of_spider = 0
+        # By the early passes of sites in progress.
+        self._found_so_far: dict[str, int] = {}
         self._live: Status | None = None
 
     def __enter__(self) -> Self:
@@ -53,7 +55,9 @@ class Progress:
         self._refresh()
 
     def finished(self, site: SiteCounts) -> None:
+        self._found_so_far.pop(site.site, None)
         if site.state == "crawling":
+            self._found_so_far[site.site] = site.positive
             found = f"{counted(site.positive, 'homepage')} in {counted(site.pages, 'page')}"
             log.info(f"{site.site}: {found} so far. {outlook_text(site).capitalize()}.")
             return
@@ -89,6 +93,6 @@ class Progress:
             self.pages and f"{counted(self.pages, 'page')} ({rate:,.1f}/s)",
             self.sites_in_progress and f"{counted(self.sites_in_progress, 'site')} in progress",
             f"{totals['sites']:,} finished",
-            counted(totals["positive"], "homepage"),
+            counted(totals["positive"] + sum(self._found_so_far.values()), "homepage"),
         ]
         return ", ".join(part for part in parts if part)

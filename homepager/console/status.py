@@ -178,8 +178,8 @@ def _problems(sites: list[SiteCounts], most: int | None) -> str:
 
 
 def _quality(summary: Summary, audit: dict[str, Any] | None) -> Iterator[str]:
-    if summary.target:
-        yield f"Target: {precision_and_recall(summary.target)}."
+    if target := audit["target"] if audit else summary.target:
+        yield f"Target: {precision_and_recall(target)}."
     if estimated := summary.estimated:
         yield (
             "Estimated from other sites, once the uncertain pages are judged: "

@@ -41,6 +41,9 @@ def url_column(
     }
     if headings.count("url") == 1:
         return headings.index("url")
+    if "homepage" in headings and "person_id" in headings:
+        # As `people` and `match` write it.
+        return headings.index("homepage")
     filled = [column for column in ranks if any(begins_with_url(r.cell(column)) for r in rows)]
     if filled:
         columns = [

@@ -2,14 +2,20 @@
 
 import re
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 import msgspec
 from sqlalchemy import Connection
 
 from homepager.collection.database import Database
-from homepager.collection.exports.rows import page_with_key, timestamp
-from homepager.collection.people.editing import correct_fields, merge_people, split_page
-from homepager.collection.people.reading import homepage_at, page_of_person, records_of
+from homepager.collection.exports.rows import Row, page_with_key, timestamp
+from homepager.collection.people.editing import (
+    correct_fields,
+    has_been_split,
+    merge_people,
+    split_page,
+)
+from homepager.collection.people.reading import current_id, homepage_at, page_of_person, records_of
 from homepager.collection.statements import AnyRow
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import fold, one_line
@@ -18,6 +24,7 @@ from homepager.inputs.tables import UrlTable
 from homepager.inputs.urls import typed_url
 from homepager.records.institutions.names import ror_id
 from homepager.records.people.corrections import FIELDS, value_of
+from homepager.records.people.merging import CORRECTED
 from homepager.records.people.record import PersonRecord
 from homepager.records.person.identifiers import identifier_in
 from homepager.records.person.record import PROFILE_URLS, RANKS, Person
@@ -81,10 +88,12 @@ def checked(name: str, typed: str) -> str | None:
 def find_corrections(database: Database, table: UrlTable) -> CorrectionSheet:
     """What differs from the collection. Any line that cannot be used refuses the file."""
     headings = [re.sub(r"[ -]", "_", each) for each in table.headings]
+    headings = [name if (name := h.removesuffix("_id")) in _COLUMNS else h for h in headings]
     columns = {name: headings.index(name) for name in _COLUMNS if name in headings}
     if twice := [name for name in columns if headings.count(name) > 1]:
         raise HomepagerError(f"{table.path} has two columns headed {twice[0]}.")
     sheet, problems = CorrectionSheet(bool(columns)), list[tuple[TableRow, str]]()
+    sheet.warnings += [f"The column {each!r} is not read." for each in _unread(headings)]
     said: dict[tuple[str, str], tuple[int, str | None]] = {}
     with database.reading() as connection:
         for row in table.rows if columns else ():
@@ -114,7 +123,9 @@ def store_corrections(database: Database, sheet: CorrectionSheet, who: str) -> i
     count = 0
     with database.writing() as connection:
         for each in sheet.corrections:
-            if each.is_split and (page := page_with_key(connection, each.key)):
+            page = page_with_key(connection, each.key) if each.is_split else None
+            # Read again, a line that splits and merges would otherwise undo its own split.
+            if page and not (each.same_as and has_been_split(connection, page)):
                 count += split_page(connection, page, who)
         for each in sheet.corrections:
             page, other = (page_with_key(connection, key) for key in (each.key, each.same_as))
@@ -150,21 +161,17 @@ def _correction(
         return None
     person = msgspec.convert(page.person_fields, Person)
     same_as, split = cells.pop("same_as", ""), cells.pop("split", "")
-    # An export's cell that has not been edited holds what we had, or have, read.
-    unedited: list[Person | PersonRecord] = [person]
-    if "sources" in others:
-        unedited.append(msgspec.convert(page.person, Person))
-    if "homepage" in others:
-        unedited += records_of(connection, [page.person_id])
-    had = {name: {value_of(each, name) for each in unedited} for name in cells}
-    given = {n: checked(n, cell) for n, cell in cells.items() if cell and cell not in had[n]}
-    values = {
-        n: v for n, v in given.items() if v != value_of(person, n) and v not in had[n] - {None}
-    }
-    version = others.get("fetched_at", "")
-    if values and version.endswith("Z") and version != timestamp(page.fetched_at):
-        sheet.warnings.append(f"Line {row.line} is left out: its page is newer than this export.")
-        values = {}
+    records = records_of(connection, [page.person_id]) if _is_of_people(others) else []
+    version = records[0].fetched_at if records else timestamp(page.fetched_at)
+    cells = _with_identifiers(cells, others, records[0] if records else person)
+    values = _edited(cells, _mapping(others, "sources"), page, [person, *records])
+    owner_then = current_id(connection, others.get("person_id", ""))
+    is_outdated = others.get("fetched_at", "").endswith("Z") and others["fetched_at"] != version
+    if owner_then not in (None, page.person_id) or (values and is_outdated):
+        why = "the page has changed since this export"
+        why = why if owner_then in (None, page.person_id) else "its person_id is not the page's"
+        sheet.warnings.append(f"Line {row.line} is left out: {why}.")
+        return None
     if not (other := page_named(connection, same_as) if same_as else None) and same_as:
         raise HomepagerError(f"same_as names no homepage or person here: {same_as[:80]!r}")
     is_split = checked("split", split) == "true" if split else False
@@ -172,3 +179,56 @@ def _correction(
         return None
     owner = page.key if is_split else page.person_id
     return Correction(page.key, owner, values, other.key if other else None, is_split)
+
+
+def _is_of_people(cells: dict[str, str]) -> bool:
+    return "homepage" in cells and "urls" in cells
+
+
+def _mapping(cells: dict[str, str], column: str) -> dict[str, str] | None:
+    """An export's cell of JSON. None if there is no such column."""
+    try:
+        return msgspec.json.decode(cells[column] or "{}", type=dict[str, str])
+    except KeyError:
+        return None
+    except msgspec.DecodeError:
+        raise HomepagerError(f'{column} must look like {{"orcid":"…"}}') from None
+
+
+def _with_identifiers(
+    cells: dict[str, str], others: dict[str, str], had: Person | PersonRecord
+) -> dict[str, str]:
+    if not (listed := _mapping(others, "identifiers")):
+        return cells
+    if unknown := listed.keys() - PROFILE_URLS.keys():
+        raise HomepagerError(f"there is no kind of identifier {min(unknown)[:40]!r}")
+    stated = {name: cell for name, cell in cells.items() if cell}
+    return dict.fromkeys(had.identifiers, EMPTY) | listed | stated
+
+
+def _edited(
+    cells: dict[str, str],
+    sources: dict[str, str] | None,
+    page: AnyRow,
+    shown: list[Person | PersonRecord],
+) -> dict[str, str | None]:
+    """The cells that differ from what is `shown`, and from what an older export showed."""
+    read, values = msgspec.convert(page.person, Person), {}
+    for name, cell in cells.items():
+        had = {value_of(each, name) for each in shown}
+        source = shown[-1].sources.get(name, CORRECTED)
+        if sources is not None and source != sources.get(name, CORRECTED):
+            had.add(value_of(read, name))
+        if cell and cell not in had:
+            value = checked(name, cell)
+            if value != value_of(shown[0], name) and value not in had - {None}:
+                values[name] = value
+    return values
+
+
+def _unread(headings: list[str]) -> list[str]:
+    """The headings that look like a mistyped field."""
+    known = {*_COLUMNS, *Row.__dataclass_fields__, *PersonRecord.__dataclass_fields__}
+    return [
+        each for each in headings if each not in known and get_close_matches(each, _COLUMNS, 1, 0.7)
+    ]

@@ -20,7 +20,7 @@ from homepager.settings.profile import load_profile
 from tests import web as servers
 from tests.cli import Crawl, succeed
 from tests.recrawling import Recrawler
-from tests.web import Reply, linking, profile, word
+from tests.web import Reply, department, linking, profile, word
 
 UNITS = ("Physics", "Earth & Space", "Computing", "English")
 JAPANESE_UNITS = ("理学部", "表現学部", "ソフトウェア学部", "文学部")
@@ -262,3 +262,10 @@ def test_the_helper_process_finds_the_same_submissions(monkeypatch):
 
     related = uvloop.run(asyncio.wait_for(parse(), 120)).related_links
     assert related == forms.submissions(capture, page, lexicon) != ()
+
+
+def test_a_menu_of_urls_is_followed(web, tmp_path):
+    routes = department(4)
+    options = "".join(f'<option value="{path}">Somebody' for path in routes)
+    site = web.serve(routes | {"/": f'<select onchange="location=this.value">{options}</select>'})
+    assert Crawl(tmp_path, site.url, "--delay", 0).paths(site) == set(routes)

@@ -2,6 +2,8 @@
 
 import gzip
 
+import pytest
+
 from tests.cli import exported, succeed
 from tests.people.invented import ORCID, OTHER_ORCID, homepage
 from tests.recrawling import PATHS, Recrawler, list_people
@@ -60,3 +62,19 @@ def test_a_recrawl_does_not_bring_the_person_back(web, tmp_path):
     assert b"tapestry" not in stored_text(tmp_path)
     recrawler.recrawl("--all")
     assert "/people/new.html" not in site.paths
+
+
+def test_forgetting_a_newcomer_leaves_the_leaver_s_corrections(campus):
+    campus.ingest({A: homepage(NAME)})
+    campus.label(f"url,position\n{A},Dean\n")
+    campus.ingest({A: homepage("Ann Reed"), NEW: homepage(NAME)})
+    assert "of Ann Reed" in campus.run("forget", A).stderr
+    assert [row.position for row in campus.rows().values()] == ["Dean"]
+
+
+@pytest.mark.parametrize(("was", "now"), [("J. Reed", "J. Reed"), ("Ann Reed", "Ann Maria Reed")])
+def test_initials_or_a_middle_name_do_not_bring_the_person_back(campus, was, now):
+    campus.ingest({A: homepage(was), C: homepage(NAME)})
+    campus.run("forget", A)
+    campus.ingest({NEW: homepage(now)})
+    assert campus.groups() == [[C]]

@@ -1,10 +1,14 @@
 """An id belongs to the person, and what people correct goes with it."""
 
+from contextlib import closing
+
 import pytest
 
 from homepager import Collection
+from homepager.collection.database import Database
+from homepager.collection.judgments.review_queue import current_queue
 from tests.cli import exported, refuse, succeed
-from tests.people.invented import ORCID, homepage
+from tests.people.invented import ORCID, OTHER_ORCID, homepage
 from tests.recrawling import PATHS, Recrawler, list_people
 from tests.web import Reply, department, profile, redirect, word
 
@@ -140,3 +144,69 @@ def test_a_bad_correction_is_named_and_nothing_is_stored(campus, tmp_path, sheet
     (tmp_path / "a.csv").write_text(sheet)
     assert cause in refuse("label", tmp_path / "a.csv", *campus.place)
     assert campus.rows() == before
+
+
+def test_an_old_export_of_people_says_nothing_of_a_newcomer(campus):
+    own = '<p><a href="http://oakhollow.test/">Personal website</a>'
+    campus.ingest({A: homepage(NAME, more=own), B: homepage("Ann Reed")})
+    printed = campus.run("people", "--format", "csv").stdout
+    campus.ingest({A: homepage("Greta Winslade"), B: homepage("Ann Reed", "Professor Emeritus")})
+    before = campus.rows()
+    assert campus.label(printed).stderr.count("is left out") == 2
+    assert campus.rows() == before
+
+
+@pytest.mark.parametrize("command", ["export", "people"])
+def test_a_correction_and_an_identifier_are_edited_in_a_fresh_export(campus, command):
+    campus.ingest({A: homepage(NAME, orcid=ORCID)})
+    stale = campus.run(command, "--format", "csv").stdout
+    assert "'postion' is not read" in campus.label(f"url,position,postion\n{A},Dean,x\n").stderr
+    campus.label(stale.replace(ORCID, OTHER_ORCID))
+    assert (campus.rows()[A].position, campus.rows()[A].identifiers) == (
+        "Dean",
+        {"orcid": OTHER_ORCID},
+    )
+    campus.label(campus.run(command, "--format", "csv").stdout.replace("Dean", "Professor"))
+    assert campus.rows()[A].position == "Professor"
+
+
+def test_undoing_a_merge_gives_each_their_id_back(campus):
+    before = two_pages(campus)
+    campus.label(f"url,same_as\n{A},{B}\n")
+    campus.label(f"url,split\n{B},yes\n")
+    assert campus.ids() == before
+
+
+def test_three_namesakes_are_split_once_and_for_all(campus):
+    urls = [A.replace("cs.", f"{host}.") for host in "abc"]
+    campus.ingest({url: homepage(NAME, field=f"{word(url)} systems") for url in urls})
+    campus.label(f"url,split\n{urls[0]},yes\n{urls[1]},yes\n")
+    assert campus.groups() == [[url] for url in urls]
+    for _ in range(2):
+        campus.label(f"url,split,same_as\n{urls[0]},yes,{urls[1]}\n")
+        assert campus.groups() == [urls[:2], urls[2:]]
+
+
+def test_a_split_and_an_id_outlast_a_promotion_at_a_new_url(web, tmp_path):
+    pages = {PATHS[5]: homepage(NAME, "Lecturer"), PATHS[6]: homepage(NAME, "Lecturer", "looms")}
+    site = web.serve(department(4) | pages)
+    list_people(site, *PATHS[:4], *pages)
+    recrawler = Recrawler(site, tmp_path)
+    (tmp_path / "a.csv").write_text(f"url,split\n{site.origin}{PATHS[6]},yes\n")
+    succeed("label", tmp_path / "a.csv", *recrawler.place)
+    before = {row["url"]: row["person_id"] for row in exported(*recrawler.place)}
+    site.routes[PATHS[7]] = site.routes.pop(PATHS[6]).replace("Lecturer", "Senior Lecturer")
+    list_people(site, *PATHS[:4], PATHS[5], PATHS[7])
+    for _ in range(2):
+        recrawler.next_day("--all")
+    before[site.origin + PATHS[7]] = before.pop(site.origin + PATHS[6])
+    assert {row["url"]: row["person_id"] for row in exported(*recrawler.place)} == before
+    assert len(set(before.values())) == 6
+
+
+def test_a_no_is_not_taken_for_a_newcomer_s(campus):
+    campus.ingest({A: homepage(NAME)})
+    campus.label(f"url,label\n{A},no\n")
+    campus.ingest({A: homepage("Greta Winslade")})
+    with closing(Database(campus.folder / "collection")) as db, db.reading() as connection:
+        assert [page.url for page in current_queue(connection).first(connection)] == [A]

@@ -89,3 +89,30 @@ def test_a_country_s_universities_are_seeded(web, tmp_path):
 def test_a_file_that_is_no_dump_is_named(tmp_path, content, cause):
     (tmp_path / "ror").write_bytes(content)
     assert cause in refuse("crawl", "--ror", tmp_path / "ror", "--country", "JP", "--dry-run")
+
+
+def test_a_corrected_institution_keeps_its_name_and_id_together(campus, tmp_path):
+    url = "http://cs.larkfield.test/people/a.html"
+    registry = dump(tmp_path, record(EASTMERE, "Eastmere Polytechnic", "https://eastmere.test"))
+    campus.ingest({url: homepage("Ann Reed")}, "--ror", registry)
+    campus.label(f"url,ROR ID\n{url},{EASTMERE}\n")
+    assert (campus.rows()[url].ror, campus.rows()[url].affiliation) == (
+        EASTMERE,
+        "Eastmere Polytechnic",
+    )
+    campus.label(f"url,affiliation\n{url},Westmere College\n")
+    assert (campus.rows()[url].ror, campus.rows()[url].affiliation) == (None, "Westmere College")
+
+
+def test_a_roster_is_matched_by_the_registry_s_names(either_campus, tmp_path):
+    url = "http://cs.larkfield.test/people/a.html"
+    registry = dump(
+        tmp_path, record(LARKFIELD, "Larkfield University", "http://larkfield.test", "Lerche")
+    )
+    either_campus.ingest({url: homepage("Ann Reed")}, "--ror", registry)
+    (tmp_path / "roster.csv").write_text("name,institution\nA. Reed,Lerche\nTom Reed,Elsewhere\n")
+    lines = map(json.loads, either_campus.run("match", tmp_path / "roster.csv").stdout.splitlines())
+    assert [(line["result"], line["homepage"]) for line in lines] == [
+        ("found", url),
+        ("missing", None),
+    ]

@@ -101,5 +101,14 @@ def as_json(certificate: Certificate) -> bytes:
 def quality_of(reader: Reader) -> dict[str, Any] | None:
     """None if there has been no audit."""
     certificate = read_certificate(reader)
-    names = ("certified", "stale", "precision_low", "recall_low", "judged", "left_out", "withdrawn")
+    names = (
+        "certified",
+        "stale",
+        "precision_low",
+        "recall_low",
+        "judged",
+        "left_out",
+        "withdrawn",
+        "target",
+    )
     return {name: getattr(certificate, name) for name in names} if certificate else None

@@ -20,6 +20,7 @@ from homepager.collection.pages.verdicts import (
     latest_judgments_on,
     update_verdicts,
 )
+from homepager.collection.people.ids import settle_ids
 from homepager.collection.people.linking import link_people
 from homepager.collection.properties import raise_edition
 from homepager.collection.schema import detours, fetches, forgotten, judgments, pages, sites
@@ -168,7 +169,7 @@ def store_site(
     write_known(connection, revised)
     known = list({k.address: k for k in (*snapshot.known, *revised)}.values())
     summary, feed = _fetch_summary(known), Changes(connection)
-    moved, early = {}, {each.key for each in snapshot.known if each.is_early}
+    moved, had_early_pass = {}, any(each.is_early for each in snapshot.known)
     if classified:
         feed.note_site(name)
         redirects = {k.key: k.location for k in known if k.location}
@@ -178,15 +179,14 @@ def store_site(
         update_verdicts(connection, feed, keys=[*arrived, *map(key_of, arrived.values())])
         raise_edition(connection)
     if classified or arrived:
-        link_people(
-            connection, feed, site=name if classified else "", moved=moved | arrived, early=early
-        )
-    feed.publish(moved | arrived, name if early else None)
+        link_people(connection, feed, site=name if classified else "", moved=moved | arrived)
+    feed.publish(moved | arrived, name if had_early_pass else None)
     missed = {k.key for k in known if k.misses and k.segment}
     listed = rows_of_site(connection, _LISTED, name) if missed else ()
     summary["in_doubt"] = sum(page.key in missed for page in listed)
     update_each(connection, sites, {name: summary})
     make_stale(connection, {re.split("[/?]", key)[0] for key in arrived})
+    settle_ids(connection)
     return True
 
 
@@ -205,6 +205,7 @@ def end_visit(connection: Connection, name: str) -> None:
     is_wanted = rows_of_site(connection, _ONE_WANTED, name)
     state = {"state": "waiting"} if is_wanted else {"state": "done", "rationed": False}
     update_each(connection, sites, {name: {**state, "in_progress": 0, "finished_at": time.time()}})
+    settle_ids(connection)
 
 
 def _store_pages(

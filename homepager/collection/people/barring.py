@@ -11,8 +11,9 @@ from homepager.collection.pages.page_rows import PageRow
 from homepager.collection.properties import read_property, write_property
 from homepager.collection.schema import forgotten_people, pages
 from homepager.collection.statements import select_among, upsert
+from homepager.filtering.language.text import plain_words
 from homepager.filtering.urls import key_of
-from homepager.records.people.clues import identifier_clues, name_clues
+from homepager.records.people.clues import identifier_clues, name_clues, names_of
 from homepager.records.people.conflicts import is_same_owner
 from homepager.records.person.record import Person
 
@@ -36,7 +37,7 @@ def barred_keys(connection: Connection, site: str, rows: Iterable[PageRow]) -> s
     if not (salt := read_property(connection, "salt")):
         return set()
     people = [(row, msgspec.convert(row.person, Person)) for row in rows if row.person]
-    hashes = {row.key: _hashes(salt, site, person) for row, person in people}
+    hashes = {row.key: _hashes(salt, site, person, loosely=True) for row, person in people}
     wanted = {each for found in hashes.values() for each in found}
     barred = list(select_among(connection, _BARRED, forgotten_people.c.hash, wanted))
 
@@ -52,9 +53,11 @@ def barred_keys(connection: Connection, site: str, rows: Iterable[PageRow]) -> s
     return {row.key for row, person in people if barred and is_barred(row, person)}
 
 
-def _hashes(salt: str, site: str, person: Person) -> set[str]:
+def _hashes(salt: str, site: str, person: Person, *, loosely: bool = False) -> set[str]:
     clues = identifier_clues(person).difference(person.disputed)
-    return {_hashed(salt, clue) for clue in clues | name_clues(person, site, loosely=False)}
+    # Initials and a surname say little, so they hold on their own site only.
+    clues |= {f"called {' '.join(sorted(plain_words(n)))} on {site}" for n in names_of(person)}
+    return {_hashed(salt, clue) for clue in clues | name_clues(person, site, loosely=loosely)}
 
 
 def _orcid_hash(salt: str, person: Person) -> str:

@@ -8,6 +8,7 @@ from homepager.collection.schema import corrections
 from homepager.collection.statements import AnyRow, select_among, update_each
 
 _ALL = select(corrections)
+_IMPLIES = {"affiliation": "ror", "ror": "affiliation", "position": "rank"}
 
 
 class Corrections:
@@ -23,9 +24,23 @@ class Corrections:
             self._rows |= {r.id: r for r in select_among(self._connection, _ALL, column, ids)}
 
     def values(self, ids: Collection[str]) -> dict[str, str | None]:
-        """By field. The latest holds."""
+        """By field. The latest holds, also against one that it implies."""
         rows = (self._rows[number] for number in sorted(self._rows))
-        return {r.field: r.value for r in rows if r.kind == "field" and r.person_id in ids}
+        latest = {r.field: r for r in rows if r.kind == "field" and r.person_id in ids}
+        outdated = {
+            implied
+            for name, implied in _IMPLIES.items()
+            if name in latest and implied in latest and latest[implied].at < latest[name].at
+        }
+        return {name: row.value for name, row in latest.items() if name not in outdated}
+
+    def partners(self, person_id: str) -> set[str]:
+        """The ids that it has been split from."""
+        return {a if b == person_id else b for a, b in self.apart if person_id in (a, b)}
+
+    def has_split(self, key: str) -> bool:
+        splits = (row for row in self._rows.values() if row.kind == "split")
+        return any(row.key == key and row.person_id != row.other_id for row in splits)
 
     @property
     def settled(self) -> set[str]:

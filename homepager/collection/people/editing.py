@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from homepager.collection.exports.feed import Changes
 from homepager.collection.people.corrections import Corrections
-from homepager.collection.people.ids import new_ids, record_merges
+from homepager.collection.people.ids import id_for_split, record_merges
 from homepager.collection.people.linking import link_people
 from homepager.collection.schema import corrections, pages, persons
 from homepager.collection.statements import AnyRow, upsert
@@ -45,20 +45,26 @@ def split_page(connection: Connection, page: AnyRow, who: str) -> bool:
         pages.c.person_id == page.person_id, ~pages.c.gone, pages.c.person.is_not(None)
     )
     found = connection.execute(theirs).all()
-    keys = [r.key for r in found if (r.copy_hash or r.key) == (page.copy_hash or page.key)]
-    if len(keys) == len(found):
+    named = [r.key for r in found if (r.copy_hash or r.key) == (page.copy_hash or page.key)]
+    if not (others := [row.key for row in found if row.key not in named]):
         return False
     feed, made = Changes(connection), Corrections(connection)
-    new_id = new_ids(connection, {page.key: {page.person_id}})[page.key]
+    keys, new_id = id_for_split(connection, page.person_id, named, others)
     feed.note(keys)
     feed.note_people([page.person_id, new_id], {})
     made.load([page.person_id])
+    apart = sorted({page.person_id, *made.partners(page.person_id)})
     made.follow({}, dict.fromkeys(keys, ([page.person_id], new_id)))
     connection.execute(pages.update().where(pages.c.key.in_(keys)).values(person_id=new_id))
-    row = _made(page.key, new_id, "split", who) | {"other_id": page.person_id}
-    connection.execute(corrections.insert(), row)
+    common = _made(page.key, new_id, "split", who)
+    upsert(connection, corrections, (common | {"other_id": each} for each in apart))
     _relink(connection, feed, *(row.key for row in found))
     return True
+
+
+def has_been_split(connection: Connection, page: AnyRow) -> bool:
+    (made := Corrections(connection)).load([page.person_id])
+    return made.has_split(page.key)
 
 
 def _made(key: str, person_id: str, kind: str, who: str) -> dict[str, object]:

@@ -3,35 +3,29 @@
 import hashlib
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 
-import msgspec
 from sqlalchemy import Connection, select
 
-from homepager.collection.schema import pages, person_keys, persons
+from homepager.collection.properties import read_property, write_property
+from homepager.collection.schema import person_keys, persons, sites
 from homepager.collection.statements import batches, select_among, update_each, upsert
 from homepager.records.names.keys import name_keys
-from homepager.records.names.matching import same_person
 from homepager.records.people.clues import identifier_clues, name_clues, names_of, short
-from homepager.records.people.conflicts import differ
 from homepager.records.people.joining import Homepage
 from homepager.records.person.record import Person
 
 Group = Sequence[Homepage]
 
+_LONGEST_RUN = 7 * 86_400
 _PERSONS = select(*persons.c["person_id", "since", "merged_into", "owner"])
-_KEYS = select(person_keys)
-_PRESENT = select(pages.c.key, pages.c.person_id).where(~pages.c.gone, pages.c.person.is_not(None))
 
 
 def assign_ids(
-    connection: Connection, groups: Sequence[Group], loaded: Collection[str], early: Collection[str]
+    connection: Connection, groups: Sequence[Group]
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """The id for each page's key, and the id that each merged one has gone into.
-
-    `groups` has every present page among the `loaded` keys. An early pass stored those in `early`.
-    """
+    """The id for each page's key, and the id that each merged one has gone into."""
     heirs = _heirs(groups)
     since = {
         r.person_id: r.since for r in select_among(connection, _PERSONS, persons.c.person_id, heirs)
@@ -41,29 +35,37 @@ def assign_ids(
     for person_id in sorted(heirs, key=lambda each: (since.get(each, 0), each)):
         if (kept := chosen.setdefault(heirs[person_id], person_id)) != person_id:
             merged[person_id] = kept
-    newcomers = {n: group for n, group in enumerate(groups) if not any(p.ids for p in group)}
-    chosen |= _returning(connection, newcomers, heirs.keys(), loaded)
     others = {n: group for n, group in enumerate(groups) if n not in chosen}
     new = new_ids(connection, {g[0].key: {i for p in g for i in p.ids} for g in others.values()})
     chosen |= {n: new[group[0].key] for n, group in others.items()}
-    for n, group in enumerate(groups if early else ()):
-        # So that the id does not depend on which of the person's pages an early pass had seen.
-        if chosen[n] in {_digest(page.key) for page in group[1:] if page.key in early}:
-            first, own = group[0].key, {each for page in group for each in page.ids}
-            kept = (
-                _digest(first)
-                if _digest(first) in own
-                else new_ids(connection, {first: own})[first]
-            )
+    for n, group in enumerate(groups):
+        # Within a run, an id must not depend on which of the person's pages was stored first.
+        is_of_a_later_page = chosen[n] in {_digest(page.key) for page in group[1:]}
+        if is_of_a_later_page and not _is_settled(connection, since.get(chosen[n], 0)):
             lost = {chosen[n], *(old for old, heir in merged.items() if heir == chosen[n])}
-            merged = {
-                old: heir
-                for old, heir in (merged | dict.fromkeys(lost, kept)).items()
-                if old != kept
-            }
+            if (kept := _digest(first := group[0].key)) not in lost:
+                kept = new_ids(connection, {first: lost})[first]
+            merged |= dict.fromkeys(lost, kept)
+            merged.pop(kept, None)
             chosen[n] = kept
     record_merges(connection, merged)
     return {page.key: chosen[n] for n, group in enumerate(groups) for page in group}, merged
+
+
+def settle_ids(connection: Connection) -> None:
+    """If no site is left to crawl or classify, the run is over, and its ids stay."""
+    is_stale = (sites.c.version > 0) & sites.c.model.is_distinct_from(
+        read_property(connection, "model")
+    )
+    for unfinished in (sites.c.state == "waiting", is_stale):
+        if connection.scalar(select(sites.c.name).where(unfinished).limit(1)):
+            return
+    write_property(connection, "ids_settled_at", str(time.time()))
+
+
+def _is_settled(connection: Connection, since: float) -> bool:
+    settled_at = float(read_property(connection, "ids_settled_at") or 0)
+    return since <= max(settled_at, time.time() - _LONGEST_RUN)
 
 
 def new_ids(connection: Connection, leaving: dict[str, set[str]]) -> dict[str, str]:
@@ -86,6 +88,18 @@ def new_ids(connection: Connection, leaving: dict[str, set[str]]) -> dict[str, s
     rows = ({"person_id": each, "since": time.time(), "merged_into": None} for each in ids.values())
     upsert(connection, persons, rows, replacing=["merged_into"])
     return ids
+
+
+def id_for_split(
+    connection: Connection, person_id: str, named: list[str], others: list[str]
+) -> tuple[list[str], str]:
+    """The keys that leave, and their id. The first page keeps the id, so a merge can be undone."""
+    leaving = others if person_id in map(_digest, named) else named
+    merged = set(
+        connection.scalars(select(persons.c.person_id).where(persons.c.merged_into == person_id))
+    )
+    first = min(leaving, key=lambda key: (_digest(key) not in merged, key))
+    return leaving, new_ids(connection, {first: {person_id}})[first]
 
 
 def record_merges(connection: Connection, merged: dict[str, str]) -> None:
@@ -132,38 +146,3 @@ def _heirs(groups: Sequence[Group]) -> dict[str, int]:
             for person_id in page.ids:
                 claims[person_id][number] += 10**6 if _digest(page.key) == person_id else 1
     return {person_id: counts.most_common(1)[0][0] for person_id, counts in claims.items()}
-
-
-def _returning(
-    connection: Connection,
-    groups: dict[int, Group],
-    taken: Collection[str],
-    loaded: Collection[str],
-) -> dict[int, str]:
-    """The ids of absent people whom exactly one of the groups fits, and who alone fit that."""
-    wanted: dict[str, set[int]] = defaultdict(set)
-    for number, group in groups.items():
-        for page in group:
-            for clue in identifier_clues(page.person) | name_clues(page.person, page.site):
-                wanted[clue].add(number)
-    found = select_among(connection, _KEYS, person_keys.c.key, wanted)
-    pairs = {
-        (n, row.person_id) for row in found if row.person_id not in taken for n in wanted[row.key]
-    }
-    ids = {person_id for _, person_id in pairs}
-    present = select_among(connection, _PRESENT, pages.c.person_id, ids)
-    absent = ids - {row.person_id for row in present if row.key not in loaded}
-    owners = {
-        row.person_id: msgspec.convert(row.owner or [], list[Person])
-        for row in select_among(connection, _PERSONS, persons.c.person_id, absent)
-    }
-    fitting = [(n, i) for n, i in pairs if i in owners and _fits(groups[n], owners[i])]
-    rivals = Counter[int | str](each for pair in fitting for each in pair)
-    return {n: person_id for n, person_id in fitting if rivals[n] == rivals[person_id] == 1}
-
-
-def _fits(group: Group, owner: list[Person]) -> bool:
-    pairs = [(page.person, was) for page in group for was in owner]
-    return all(same_person(*pair) is not False for pair in pairs) and any(
-        identifier_clues(now) & identifier_clues(was) or not differ(now, was) for now, was in pairs
-    )

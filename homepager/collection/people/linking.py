@@ -1,7 +1,7 @@
 """Renews who is who, after pages or corrections have changed. The id follows the person."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +9,10 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from homepager.collection.exports.feed import Changes
-from homepager.collection.institutions import Institutions
+from homepager.collection.institutions import Institutions, find_institution
 from homepager.collection.people.corrections import Corrections
 from homepager.collection.people.ids import assign_ids, remember_owners
+from homepager.collection.people.returning import ids_in_doubt, returning_ids
 from homepager.collection.schema import clues, pages
 from homepager.collection.statements import (
     ON_SITE,
@@ -49,7 +50,6 @@ def link_people(
     site: str = "",
     keys: Iterable[str] = (),
     moved: Mapping[str, str] = {},
-    early: Collection[str] = (),
 ) -> None:
     """For a site's pages or some by key, and all that are or were tied to them."""
     chosen = [*keys, *moved, *map(key_of, moved.values())]
@@ -58,7 +58,7 @@ def link_people(
         *select_among(connection, _ROWS, pages.c.key, chosen),
     ]
     if rows:
-        _Linking(connection, moved).run(rows, feed, early)
+        _Linking(connection, moved).run(rows, feed, is_edit=not site)
 
 
 class _Linking:
@@ -71,11 +71,13 @@ class _Linking:
         self._rows: dict[str, AnyRow] = {}
         self._homepages: dict[str, Homepage] = {}
 
-    def run(self, rows: list[AnyRow], feed: Changes, early: Collection[str]) -> None:
+    def run(self, rows: list[AnyRow], feed: Changes, *, is_edit: bool) -> None:
         self._load(rows)
         corrections = self._corrections
-        joined = join(list(self._homepages.values()), corrections.settled, corrections.apart)
-        ids, merged = assign_ids(self._connection, joined.groups, self._rows.keys(), early)
+        # While a person's old page is in doubt, it says nothing against their new one.
+        held = {each for ids in self._welcome_back().values() for each in ids}
+        joined = join(list(self._homepages.values()), corrections.settled | held, corrections.apart)
+        ids, merged = assign_ids(self._connection, joined.groups)
         corrections.follow(merged, {k: (page.ids, ids[k]) for k, page in self._homepages.items()})
         changes: dict[str, dict[str, Any]] = {}
         for key, row in self._rows.items():
@@ -93,7 +95,8 @@ class _Linking:
         feed.note_people([ids[key] for key in changes if key in ids], merged)
         update_each(self._connection, pages, changes)
         self._write_clues()
-        changed = {ids[key] for key in changes if key in ids}
+        # A merge or a split has changed its pages' ids already.
+        changed = {ids[key] for key in (ids if is_edit else changes) if key in ids}
         owners = ((ids[key], page) for key, page in self._homepages.items() if ids[key] in changed)
         remember_owners(self._connection, owners)
 
@@ -114,6 +117,19 @@ class _Linking:
             keys |= {r.key for r in select_among(connection, _PAGE_KEYS, pages.c.person_id, former)}
             keys |= self._linking_back(linked - self._rows.keys(), found)
             fresh = list(select_among(connection, _ROWS, pages.c.key, keys - self._rows.keys()))
+
+    def _welcome_back(self) -> dict[str, set[str]]:
+        """Gives new pages the ids of those whose old ones have gone. Returns the ids in doubt."""
+        connection, found = self._connection, list(self._homepages.values())
+        in_doubt = ids_in_doubt(connection, found)
+        back = returning_ids(connection, found, in_doubt, self._rows.keys())
+        self._corrections.load(set(back.values()))
+        for key, person_id in back.items():
+            person = self._identity(self._rows[key], [person_id])
+            self._homepages[key] = replace(self._homepages[key], person=person, ids=(person_id,))
+        theirs = select_among(connection, _ROWS, pages.c.person_id, set(back.values()))
+        self._load([row for row in theirs if row.key not in self._rows])
+        return in_doubt
 
     def _linking_back(self, linked: set[str], sources: list[Homepage]) -> set[str]:
         """Only namesakes, or the links among co-authors would load the whole collection."""
@@ -160,6 +176,9 @@ class _Linking:
         given = {k: v for k, v in self._corrections.values(ids).items() if k not in but}
         if "ror" not in given and (named := institutions.named(given.get("affiliation"))):
             given["ror"] = named.ror
+        elif given.get("ror") not in (None, person.ror) and "affiliation" not in given:
+            known = find_institution(self._connection, given["ror"] or "")
+            given["affiliation"] = known.name if known else person.affiliation
         return corrected(person, given)
 
     def _write_clues(self) -> None:

@@ -2,20 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, select
 
+from homepager.collection.exports.rows import timestamp
 from homepager.collection.schema import pages, persons
 from homepager.collection.search_text import write_person_texts
 from homepager.collection.statements import AnyRow, batches, select_among, update_each
 from homepager.records.people.merging import Described, merge
 from homepager.records.person.record import Person
 
-_LISTED = select(*pages.c["key", "person_id", "url", "verdict", "members", "person_fields"]).where(
-    pages.c.listed, pages.c.verdict != "negative", pages.c.person.is_not(None)
-)
+_LISTED = select(
+    *pages.c["key", "person_id", "url", "verdict", "members", "person_fields", "fetched_at"]
+).where(pages.c.listed, pages.c.verdict != "negative", pages.c.person.is_not(None))
 _MERGED = select(persons.c.person_id, persons.c.merged_into)
 
 
@@ -49,4 +51,5 @@ def _record(person_id: str, listed: list[AnyRow], merged: list[str]) -> dict[str
         for page in chosen
     ]
     record = merge(person_id, described, sorted(merged))
+    record = replace(record, fetched_at=timestamp(max(page.fetched_at for page in chosen)))
     return {"verdict": chosen[0].verdict, "record": msgspec.to_builtins(record)}

@@ -25,3 +25,4 @@ class PersonRecord:
     websites: list[str] = field(default_factory=list)
     merged_ids: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    fetched_at: str | None = None
