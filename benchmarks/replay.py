@@ -50,6 +50,8 @@ class StoredHost:
     name: str
     # By path and query, with no percent-escapes.
     pages: dict[str, StoredPage] = field(default_factory=dict)
+    # Each body cut at its absolute links, whose hosts are the odd pieces.
+    pieces: dict[str, list[bytes]] = field(default_factory=dict)
 
     def find(self, path):
         """Where the page is stored. A folder and its index file stand for each other."""
@@ -76,6 +78,8 @@ class StoredHost:
         for path, page in self.pages.items():
             body = _ANCHOR.sub(partial(diverted, f"http://{self.name}{path}"), page.body)
             self.pages[path] = page._replace(body=body)
+            # Now, since the server shares the cores with the crawler that it measures.
+            self.pieces[path] = _ABSOLUTE.split(body)
 
 
 @dataclass(frozen=True)
@@ -103,10 +107,12 @@ class Site:
         headers = {"Content-Type": page.content_type, "ETag": f'"{zlib.crc32(page.body):x}"'}
         if cached_etag == headers["ETag"]:
             return Answer(304, headers)
-        return Answer(200, headers, _ABSOLUTE.sub(self._on_loopback, page.body))
+        pieces = self.host.pieces[path].copy()
+        pieces[1::2] = map(self._on_loopback, pieces[1::2])
+        return Answer(200, headers, b"".join(pieces))
 
-    def _on_loopback(self, link):
-        return self.origins.get(link["host"].lower().decode(), self.dead_end).encode()
+    def _on_loopback(self, host):
+        return self.origins.get(host.lower().decode(), self.dead_end).encode()
 
     def _url(self, path):
         return self.origin + quote(path, safe="/~:@+,;?&=")

@@ -172,3 +172,4 @@ class Dispatcher:
             self._services.state.append(chunks)
             for claim in self._tasks.values():
                 self._services.state.release(claim)
+            self._services.state.withdraw_browser()

@@ -99,6 +99,8 @@ class CrawlState(Protocol):
     def offer_browser(self) -> None:
         """Says, for the length of a lease, that this worker has a browser."""
 
+    def withdraw_browser(self) -> None: ...
+
     def has_browser_worker(self) -> bool:
         """Whether another worker has said so."""
 

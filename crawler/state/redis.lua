@@ -67,6 +67,11 @@ function open.offer_browser()
   if redis.call('PTTL', key('browsers')) < lease then redis.call('PEXPIRE', key('browsers'), lease) end
 end
 
+function open.withdraw_browser()
+  redis.call('ZREM', key('browsers'), consumer)
+  browser_workers()
+end
+
 function open.has_browser_worker()
   local count, is_one = browser_workers()
   return count - (is_one and 1 or 0)

@@ -91,6 +91,9 @@ class RedisState:
     def offer_browser(self) -> None:
         self._call("offer_browser")
 
+    def withdraw_browser(self) -> None:
+        self._call("withdraw_browser")
+
     def has_browser_worker(self) -> bool:
         return bool(self._call("has_browser_worker"))
 

@@ -135,6 +135,9 @@ class SqliteState:
     def offer_browser(self) -> None:
         """One worker alone crawls from this file."""
 
+    def withdraw_browser(self) -> None:
+        pass
+
     def has_browser_worker(self) -> bool:
         return False
 

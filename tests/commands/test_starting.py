@@ -92,6 +92,7 @@ def test_a_header_alone_is_refused(tmp_path):
 
 
 def test_a_flag_beats_a_variable_which_beats_the_file(tmp_path, monkeypatch):
+    monkeypatch.delenv("HOMEPAGER_SEED_HOSTS_ONLY")
     (tmp_path / "homepager.toml").write_text("\ufeffdelay = 5\r\nper-host = 5\r\nmax_pages = 5\r\n")
     monkeypatch.setenv("HOMEPAGER_DELAY", "3")
     monkeypatch.setenv("HOMEPAGER_PER_HOST", "3")

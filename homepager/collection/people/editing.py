@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 
 from homepager.collection.exports.feed import Changes
 from homepager.collection.people.corrections import Corrections
-from homepager.collection.people.ids import id_for_split, record_merges
+from homepager.collection.people.ids import id_for_split, record_merges, settle_ids
 from homepager.collection.people.linking import link_people
 from homepager.collection.schema import corrections, pages, persons
 from homepager.collection.statements import AnyRow, upsert
@@ -73,4 +73,5 @@ def _made(key: str, person_id: str, kind: str, who: str) -> dict[str, object]:
 
 def _relink(connection: Connection, feed: Changes, *keys: str) -> None:
     link_people(connection, feed, keys=keys)
+    settle_ids(connection)
     feed.publish()
