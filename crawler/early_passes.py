@@ -45,7 +45,7 @@ class EarlyPasses:
         self._state.advance(self._state.begin(self._job))
 
     async def findings(self) -> dict[str, float] | None:
-        """Once a pass has ended: by address, how much each page is a homepage."""
+        """Once a pass has ended: by key, how much each page is a homepage."""
         if not self._job or time.monotonic() < self._next_poll:
             return None
         # Requests that the findings may make needless wait for them.

@@ -52,7 +52,7 @@ class Planner(Protocol):
         """Notes each visit's progress and wants the leads. Returns the sites that are new."""
 
     def findings(self, site: str) -> dict[str, float]:
-        """By address: 1 for an accepted page, its chance for an uncertain one, and else 0."""
+        """By key: 1 for an accepted page, its chance for an uncertain one, and else 0."""
 
     def waiting(self) -> list[str]:
         """The sites that are due a visit."""

@@ -8,7 +8,7 @@ from homepager.crawler.frontier.link_groups import Source, groups_in_sitemap, gr
 from homepager.crawler.frontier.order import link_promise, page_promise
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.page import Page, template_of
-from homepager.filtering.urls import address_of
+from homepager.filtering.urls import key_of
 
 # What a point of promise, from the words that we know, adds to a link's expected pay.
 _PAY_PER_POINT = 0.03
@@ -33,7 +33,7 @@ class Focus:
         self._bandit = Bandit(learned)
         self._links: dict[str, _Link] = {}
         # By sighting.
-        self._addresses: list[str] = []
+        self._keys: list[str] = []
         self._fetched: list[_Link] = []
         # How many pages have paid.
         self.found = 0
@@ -44,43 +44,49 @@ class Focus:
 
     def add_links(self, page: Page, links: Sequence[tuple[str, str]], lexicon: Lexicon) -> None:
         """Each is a URL and its anchor text."""
-        address = address_of(page.url)
-        parent = self._links.get(address) or _Link()
+        key = key_of(page.url)
+        parent = self._links.get(key) or _Link()
         source = Source(page.url, template_of(page.layout), parent.anchor, _has_paid(parent))
         promise = _SHARE_OF_THE_PAGE * page_promise(page, lexicon)
         for (url, anchor), groups in zip(links, groups_on_page(source, links), strict=True):
-            self._sight(url, address, anchor, groups, promise + link_promise(url, anchor, lexicon))
+            self._sight(url, key, anchor, groups, promise + link_promise(url, anchor, lexicon))
 
     def add_listed(self, urls: Iterable[str], lexicon: Lexicon) -> None:
         for place, url in enumerate(urls):
             self._sight(url, "", "", groups_in_sitemap(url, place), link_promise(url, "", lexicon))
 
     def best(self) -> tuple[str, float] | None:
-        """An address, and its expected pay."""
+        """A key, and its expected pay."""
         picked = self._bandit.pick()
-        return picked and (self._addresses[picked[0]], picked[1])
+        return picked and (self._keys[picked[0]], picked[1])
 
-    def close(self, address: str) -> None:
-        if link := self._links.get(address):
+    def close(self, key: str) -> None:
+        if link := self._links.get(key):
             self._bandit.close(link.sightings)
 
-    def forward(self, address: str, target: str) -> None:
+    def forward(self, key: str, target: str) -> None:
         """What a redirect leads to is what its link pays."""
-        if target not in self._links and (link := self._links.pop(address, None)):
-            self._links[target] = link
+        if target != key and not self.has_seen(target) and (link := self._links.pop(key, None)):
+            self._links.setdefault(
+                target, _Link(link.source, link.anchor)
+            ).sightings += link.sightings
 
-    def learn(self, address: str, pay: float) -> None:
-        self._fetched.append(link := self._links.setdefault(address, _Link()))
+    def has_seen(self, key: str) -> bool:
+        """Whether the page has been fetched, under any spelling."""
+        return key in self._links and self._links[key].pay is not None
+
+    def learn(self, key: str, pay: float) -> None:
+        self._fetched.append(link := self._links.setdefault(key, _Link()))
         self._pay(link, pay)
 
     def surprises(self, pays: Mapping[str, float]) -> dict[str, float]:
         """Those of the classifier's findings that differ from the first look."""
-        known = ((address, pay, self._links.get(address)) for address, pay in pays.items())
+        known = ((key, pay, self._links.get(key)) for key, pay in pays.items())
         return {a: pay for a, pay, link in known if link and link.pay not in (None, pay)}
 
     def correct(self, pays: Mapping[str, float]) -> None:
-        for address, pay in pays.items():
-            if (link := self._links.get(address)) and abs(pay - (link.pay or 0)) > 0.5:
+        for key, pay in pays.items():
+            if (link := self._links.get(key)) and abs(pay - (link.pay or 0)) > 0.5:
                 self._pay(link, pay)
             elif link:
                 self._set_pay(link, pay)
@@ -105,11 +111,11 @@ class Focus:
                 self._bandit.learn(sighting, 1.0)
 
     def _sight(self, url: str, source: str, anchor: str, groups: list[int], promise: float) -> None:
-        link = self._links.setdefault(address := address_of(url), _Link())
+        link = self._links.setdefault(key := key_of(url), _Link())
         if not link.source:
             link.source, link.anchor = source, anchor
         link.sightings.append(self._bandit.add(groups, _PAY_PER_POINT * promise))
-        self._addresses.append(address)
+        self._keys.append(key)
 
 
 def _has_paid(link: _Link) -> bool:

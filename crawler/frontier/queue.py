@@ -11,6 +11,7 @@ from homepager.crawler.frontier.focus import Focus
 from homepager.crawler.frontier.forms import submissions_among
 from homepager.crawler.frontier.order import link_promise
 from homepager.crawler.frontier.outlook import share_left
+from homepager.crawler.frontier.spellings import Spellings
 from homepager.crawler.frontier.traps import FREE, TrapMeter, is_runaway
 from homepager.crawler.plan import VisitPlan
 from homepager.filtering.fetch import LOW_YIELD, NEW_LINK, PAGE_CAP, TRAP, Fetch
@@ -20,8 +21,9 @@ from homepager.filtering.urls import WEB_SCHEMES, address_of, key_of, site_of
 from homepager.settings import limits
 from homepager.settings.language import Language
 
-# The ranks of what the collection wants, of where a page forwards to, and of the focus's links.
-_FIRST, _FORWARD, _BY_FOCUS = -100.0, -50.0, 0.0
+# The ranks of what the collection wants, of where a page forwards to, of the focus's links, and of
+# further spellings of a page that we have.
+_FIRST, _FORWARD, _BY_FOCUS, _LAST = -100.0, -50.0, 0.0, 50.0
 # A link on more pages than this is in a menu.
 _MOST_SIGHTINGS = 3
 # On a recrawl, a new link with this expected pay goes before the known pages.
@@ -61,7 +63,7 @@ class Frontier:
         self.focus = Focus(plan.learned)
         # How many more pages' links to a waiting URL will count.
         self._sightings_left: dict[str, int] = {}
-        self._has_stopped = False
+        self._spellings, self._has_stopped = Spellings(), False
         self._pages = sum(previous is not None for previous in plan.known.values())
         self.want(plan.wanted)
 
@@ -95,7 +97,7 @@ class Frontier:
         """The next link to fetch. With none in flight, None means that the site is finished."""
         link, has_room = self._first_in_heap(), self.has_room and not self._has_stopped
         is_known = link and self._plan.known.get(address_of(link.url))
-        if has_room and (not link or link.cost or is_known):
+        if has_room and (not link or link.cost or link.rank == _LAST or is_known):
             link = self._best_of_focus(_SURE_PAY if is_known else -math.inf) or link
         if not link or not (has_room or is_known):
             return None
@@ -112,19 +114,16 @@ class Frontier:
         self._noted.pop(address, None)
         self._done.add(address)
         self._sightings_left.pop(link.url, None)
-        self.focus.close(address)
+        self._tell_focus(fetch, pay)
         self._pages += fetch.outcome == "page" and not self._plan.known.get(address)
         if fetch.location:
             self._redirects[address] = address_of(fetch.location)
             if self.covers(fetch.location):
                 hop = link._replace(url=fetch.location, hops=link.hops + 1)
                 hop = hop._replace(rank=min(hop.rank, _FORWARD)) if self._is_focused else hop
-                self.focus.forward(address, address_of(fetch.location))
                 self._offer(hop._replace(number=next(self._numbers)))
             self._meter.charge(fetch.url, link.cost, None)
             return self._leads([fetch.location])
-        if fetch.outcome not in ("left", "unchanged"):
-            self.focus.learn(address, pay)
         is_novel = self._meter.charge(fetch.url, link.cost, page)
         return self._follow(page, link, is_novel) if page else []
 
@@ -175,11 +174,27 @@ class Frontier:
                 rank = _FORWARD
             elif self._is_focused and cost:
                 rank = -link_promise(url, anchors[url], lexicon)
+            elif self._is_focused and self.focus.has_seen(key_of(url)):
+                rank = _LAST
             self._offer(QueuedLink(cost, rank, next(self._numbers), url))
             self._sightings_left[url] = _MOST_SIGHTINGS
         if sighted := [(url, anchor) for url, anchor in anchors.items() if self._sight(url)]:
             self.focus.add_links(page, sighted, lexicon)
         return self._leads(url for url in anchors if url in fresh)
+
+    def _tell_focus(self, fetch: Fetch, pay: float) -> None:
+        key, is_page = key_of(fetch.url), fetch.outcome in ("page", "unchanged")
+        self.focus.close(key)
+        self._spellings.note(fetch.url, fetch.location, is_page=is_page)
+        others = [url for url in self._spellings.take(key) if self._waits_for_focus(url)]
+        for address in map(address_of, others):
+            rank = _LAST if is_page or fetch.location else _FORWARD
+            self._push(address, self._pending[address]._replace(rank=rank))
+        is_news = fetch.outcome not in ("left", "unchanged")
+        if fetch.location:
+            self.focus.forward(key, key_of(fetch.location))
+        elif is_news and not self.focus.has_seen(key) and (is_page or not others):
+            self.focus.learn(key, pay)
 
     def _sight(self, url: str) -> bool:
         """Whether the focus is to count this link to it."""
@@ -220,7 +235,9 @@ class Frontier:
 
     def _push(self, address: str, link: QueuedLink) -> None:
         self._pending[address] = link
-        if not self._is_for_focus(link):
+        if self._is_for_focus(link):
+            self._spellings.add(link.url)
+        else:
             heapq.heappush(self._heap, link)
 
     def _is_for_focus(self, link: QueuedLink | None) -> bool:
@@ -236,7 +253,12 @@ class Frontier:
 
     def _best_of_focus(self, least_pay: float) -> QueuedLink | None:
         while (best := self.focus.best()) and best[1] >= least_pay:
-            self.focus.close(address := best[0])
-            if address in self._pending and address not in self._in_flight:
-                return self._pending[address]
+            self.focus.close(best[0])
+            for url in filter(self._waits_for_focus, self._spellings.of(best[0])):
+                link = self._pending[address_of(url)]
+                if (foreseen := self._spellings.foreseen(link.url)) != link.url:
+                    # The link itself is still followed, but last.
+                    self._offer(link._replace(rank=_FORWARD, url=foreseen))
+                address = address_of(foreseen)
+                return link if address in self._in_flight else self._pending.get(address, link)
         return None

@@ -45,7 +45,7 @@ class JournalEntry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     listed: tuple[str, ...] | None = None
     # How much the page looked like a homepage, from 0 to 1.
     pay: float = 0.0
-    # Each in an entry of its own: the pays that an early pass corrected, by address, and what
+    # Each in an entry of its own: the pays that an early pass corrected, by key, and what
     # the whole visit learned about groups of links.
     corrected: dict[str, float] | None = None
     learned: dict[int, tuple[float, float]] | None = None

@@ -181,6 +181,10 @@ function fenced.done(site)
     fenced.seal(site, nil, segment)
   end
   redis.call('DEL', key('site', site), key('journal', site), key('bits', site))
+  -- Nothing is left behind a finished crawl. Workers that still run offer again.
+  if redis.call('EXISTS', key('crawl'), key('render'), key('classify')) == 0 then
+    redis.call('DEL', key('browsers'))
+  end
 end
 
 function fenced.give_up(site)

@@ -8,10 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from homepager.crawler.frontier.bandit import Bandit
+from homepager.crawler.frontier.queue import Frontier
+from homepager.crawler.frontier.scope import Scope
+from homepager.crawler.plan import VisitPlan
+from homepager.filtering.fetch import Fetch
+from homepager.filtering.matcher import matcher_for
+from homepager.filtering.parsing import parse_page
+from homepager.settings.options import SiteOptions
+from homepager.settings.profile import load_profile
 from tests.campuses import SHAPES, Campus
 from tests.cli import Crawl, succeed
 from tests.killing import crawl_with_kills
-from tests.web import profile
+from tests.web import department, linking, profile, redirect, word
 
 QUICK = "--delay", 0, "--no-sitemaps"
 
@@ -76,3 +84,47 @@ def test_the_bandit_gives_each_link_once(links, chance):
         bandit.learn(sighting, links[~sighting][1])
         picked.append(sighting)
     assert (sorted(picked), bandit.pick()) == (list(range(len(links))), None)
+
+
+def test_redirects_that_add_a_slash_are_foreseen_and_nothing_is_lost(web, tmp_path):
+    pages = {path.removesuffix(".html"): page for path, page in department(30).items()}
+    del pages["/"]
+    *moved, bare = pages
+    routes = {f"{path}/": pages[path] for path in moved} | {p: redirect(f"{p}/") for p in moved}
+    site = web.serve(routes | {"/": linking(*pages), bare: pages[bare]})
+    crawl = Crawl(tmp_path, site.url, *QUICK, "--per-host", 1)
+    assert crawl.paths(site) == {"/", bare, *(f"{path}/" for path in moved)}
+    assert all(row.aliases for row in crawl.rows.values() if row.url[:-1].endswith(tuple(moved)))
+    assert max(site.paths.index(f"{path}/") for path in moved) < 45
+
+
+SPELLINGS = [f"/{name}{end}" for name in "abcdefgh" for end in ("", "/", "/index.html")]
+TARGET = st.sampled_from(SPELLINGS)
+
+
+@given(
+    st.dictionaries(TARGET, TARGET | st.lists(TARGET), min_size=12), st.lists(TARGET), st.randoms()
+)
+def test_the_focused_order_reaches_all_that_breadth_does(routes, first, chance):
+    """A route is a redirect's target, or a page's links."""
+    routes["/"], matcher, top = first, matcher_for(load_profile()), "http://a.test"
+
+    def reached(order):
+        options, nothing = SiteOptions(order=order), frozenset()
+        plan = VisitPlan(
+            "a.test", options, [], Scope(()), [f"{top}/"], {}, nothing, True, False, False
+        )
+        frontier, flying, found = Frontier(plan), [], set()
+        while flying := flying + list(filter(None, (frontier.take() for _ in range(2)))):
+            url = flying.pop(chance.randrange(len(flying))).url
+            found.add(url)
+            if isinstance(route := routes.get(url.removeprefix(top)), list):
+                page = parse_page(url, linking(*route, text=word(url)), matcher)
+                frontier.absorb(Fetch(url, "page", 0), page, chance.random())
+            else:
+                outcome = "redirect" if route else "missing"
+                frontier.absorb(Fetch(url, outcome, 0, location=route and top + route), None)
+        assert not list(frontier.leftovers())
+        return found
+
+    assert reached("focused") >= reached("breadth")

@@ -22,7 +22,7 @@ from homepager.filtering.urls import address_of
 _WANTED = {"outcome": "left", "wanted": True}
 _WANTED_URLS = select(fetches.c.url).where(fetches.c.site == ON_SITE, fetches.c.wanted)
 _STANDING = select(sites.c.finished_at, sites.c.rationed).where(sites.c.name == ON_SITE)
-_FINDINGS = select(*pages.c["url", "verdict", "rank"]).where(pages.c.site == ON_SITE)
+_FINDINGS = select(*pages.c["key", "verdict", "rank"]).where(pages.c.site == ON_SITE)
 _LEARNED = select(link_groups.c.learned).where(link_groups.c.site == ON_SITE)
 _UNRENDERED = (fetches.c.reason == NEEDS_BROWSER) & fetches.c.site.in_(
     select(sites.c.name).where(sites.c.needs_script > 0, sites.c.state == "done")
@@ -160,10 +160,10 @@ def note_progress(connection: Connection, outlooks: Mapping[str, dict[str, Any]]
 
 
 def findings_on(connection: Connection, site: str) -> dict[str, float]:
-    """By address: 1 for an accepted page, its chance for an uncertain one, and else 0."""
+    """By key: 1 for an accepted page, its chance for an uncertain one, and else 0."""
     pays = {"positive": 1.0, "negative": 0.0}
     found = rows_of_site(connection, _FINDINGS, site)
-    return {address_of(row.url): pays.get(row.verdict, round(row.rank, 2)) for row in found}
+    return {row.key: pays.get(row.verdict, round(row.rank, 2)) for row in found}
 
 
 def remember_learned(connection: Connection, site: str, learned: Mapping[int, Any]) -> None:
