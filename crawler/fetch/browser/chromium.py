@@ -23,7 +23,16 @@ log = logging.getLogger(__name__)
 NO_BROWSER = "none"
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+# This list replaces Playwright's. An upgrade to https would load another URL than the page's, and
+# each window's own controls, which nobody sees, would cost a process.
+_FEATURES_OFF = (
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,DestroyProfileOnBrowserClose,"
+    "MediaRouter,OptimizationHints,LensOverlay,AimEnabled,Translate,WebUIOmniboxPopup,"
+    "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,NetworkTimeServiceQuerying,PreconnectToSearch"
+)
 _FLAGS = (
+    f"--disable-features={_FEATURES_OFF}",
     # Whatever a tab does not pass to the crawler leads nowhere, an IP address included.
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
