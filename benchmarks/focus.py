@@ -35,12 +35,12 @@ class Target:
     name: str
     seed: str
     homepages: set
-    # Gives the URLs requested so far.
+    # Gives the status and URL of each request so far.
     requested: object
     model: list
 
     def crawl(self, *flags, command=HOMEPAGER):
-        """The key of each request, in order, and the feed's kinds of event."""
+        """For each request the key of the page that it gave, and the feed's kinds of event."""
         before = len(self.requested())
         with scratch() as folder:
             model = self.model if command is HOMEPAGER else []
@@ -49,7 +49,8 @@ class Target:
             if command is HOMEPAGER:
                 with Collection(folder) as collection:
                     kinds.update(event.kind for event in collection.events())
-        return [key_of(normalise(url)) for url in self.requested()[before:]], kinds
+        asked = self.requested()[before:]
+        return [key_of(normalise(url)) if status == 200 else None for status, url in asked], kinds
 
 
 def real_sites(given):
@@ -69,7 +70,7 @@ def real_sites(given):
                         real + " (tuned on)" * (real in TUNED_ON),
                         f"http://{site}/",
                         wanted,
-                        lambda: [url for _, _, url in replay.requests()],
+                        lambda: [each[1:] for each in replay.requests()],
                         ["--model", given.models / model_of[real]],
                     )
 
@@ -80,14 +81,14 @@ def invented_sites(_):
         with Web() as web:
             site = web.serve(campus.routes)
             wanted = {key_of(site.origin + path) for path in campus.homepages}
-            yield Target(name, site.url, wanted, lambda s=site: [s.origin + p for p in s.paths], [])
+            yield Target(
+                name, site.url, wanted, lambda s=site: [(200, s.origin + p) for p in s.paths], []
+            )
 
 
 def needed(keys, homepages):
     """The requests after which nine in ten of them had been fetched."""
-    last = {key: number for number, key in enumerate(keys, 1) if key in homepages}
-    goal = math.ceil(0.9 * len(homepages))
-    return sorted(last.values())[goal - 1] if len(last) >= goal else math.inf
+    return sorted(keys.index(key) + 1 for key in homepages)[math.ceil(0.9 * len(homepages)) - 1]
 
 
 def compare(targets, given):
