@@ -118,7 +118,10 @@ def _show_audit(
             "`homepager review`, or fill in `homepager audit --sheet` and give it to --answers."
         )
     elif certificate.left_out and not certificate.certified:
-        log.info("To judge the skipped pages, use `homepager audit --sheet`, or Pages in `review`.")
+        log.info(
+            "Skipped pages stand in the way: judge them, from `homepager audit --sheet` or under "
+            "Pages in `review`, or give a lower --precision or --recall."
+        )
     else:
         log.info(f"Wrote {path}, and the same as JSON.")
 
