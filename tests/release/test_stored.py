@@ -60,6 +60,22 @@ def test_a_collection_with_judgments_an_audit_and_a_feed(release, request, name)
     assert verdicts(exported("--verdict", "all", *place)) == verdicts(then["rows"])
 
 
+@pytest.mark.parametrize("name", ["judged-sqlite", "judged-servers"])
+def test_people_keep_their_ids_and_gain_fields(release, request, name):
+    place = restored(release.folder / name, request)
+    rows = [row for row in release.expected[name]["rows"] if row["verdict"] == "positive"]
+    ids = {row["url"]: row["person_id"] for row in rows if row["person_id"]}
+    people = [json.loads(line) for line in succeed("people", *place).stdout.splitlines()]
+    assert {url: each["person_id"] for each in people for url in each["urls"]} == ids
+    assert not any(each["rank"] or each["department"] for each in people)
+
+    succeed("reclassify", *place, "--warc", release.folder / name / "warc")
+    with Collection(place[1], store=place[3] if place[2:] else None) as collection:
+        for url, person_id in ids.items():
+            assert [url in each.urls for each in collection.find(person_id)] == [True]
+        assert any(each.rank and each.department for each in collection.people())
+
+
 def test_a_trained_model(release):
     folder = release.folder
     succeed("ingest", folder / "corpus", "--model", folder / "a.model", "-d", folder / "c")
