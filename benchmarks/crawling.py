@@ -115,7 +115,7 @@ def kills(arguments):
                     [*seeds, "-d", folder, *(["--redis", redis.url] if redis else [])],
                     top / "log",
                     lambda: sum(len(site.paths) for site in sites),
-                    [chance.randrange(needed) for _ in range(5)],
+                    [chance.randrange(needed) for _ in range(4)],
                     chance,
                 )
             tally["rounds"] += 1
@@ -130,7 +130,7 @@ def main():
     parser = parser_for(__doc__)
     parser.add_argument("names", nargs="+", choices=benchmarks)
     parser.add_argument("--models", type=Path, metavar="DIR")
-    parser.add_argument("--rounds", type=int, default=45)
+    parser.add_argument("--rounds", type=int, default=51)
     arguments = parser.parse_args()
     for name in arguments.names:
         benchmarks[name](arguments)

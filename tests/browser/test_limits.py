@@ -1,6 +1,7 @@
 """No page can hold up a crawl, and no browser outlives one."""
 
 import psutil
+import pytest
 
 from homepager.settings import limits
 from tests.browser.pages import application, data, shell
@@ -42,16 +43,17 @@ def test_pages_that_loop_or_eat_memory_are_named_and_the_others_read(web, tmp_pa
     assert (reasons["sound"], crawl.status["totals"]["positive"]) == ("", 3)
 
 
-def browser_of(process):
+def browser_of(process, name="chrom"):
     found = psutil.Process(process.pid).children(recursive=True)
-    return [each for each in found if each.is_running() and "chrom" in each.name()]
+    return [each for each in found if each.cmdline() and name in each.cmdline()[0]]
 
 
-def test_a_crawl_survives_its_browser(web, tmp_path):
+@pytest.mark.parametrize("victim", ["chrom", "node"])
+def test_a_crawl_survives_its_browser(web, tmp_path, victim):
     site = web.serve(application(8), latency=0.1)
     with started("crawl", site.url, "--delay", 0, "-d", tmp_path, log=tmp_path / "log") as process:
         wait_until(lambda: any(path.startswith("/api/people") for path in site.paths))
-        browser_of(process)[0].kill()
+        browser_of(process, victim)[0].kill()
         assert process.wait(120) == 0
     assert "8 homepages" in (tmp_path / "log").read_text()
 

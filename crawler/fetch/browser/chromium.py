@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from homepager.crawler.fetch.browser.resources import ScriptError
 from homepager.errors import HomepagerError, MissingExtraError
 from homepager.settings import limits
 
@@ -47,6 +48,7 @@ _TABS = 8
 # A tab's memory grows with the pages that it has shown.
 _PAGES_PER_TAB = 200
 _WATCH_SECONDS = 0.25
+_ANSWER_SECONDS = 10
 
 
 class NoBrowserError(Exception):
@@ -87,15 +89,19 @@ class Chromium:
         async with self._room:
             browser = await self._running()
             self._idle.sort(key=lambda each: each.site == site)
-            tab = self._idle.pop() if self._idle else await Tab.open(browser)
-            is_sound = False
+            tab, is_sound = None, False
             try:
+                tab = self._idle.pop() if self._idle else await Tab.open(browser)
                 yield tab
                 is_sound = tab.pages < _PAGES_PER_TAB
+            except ScriptError:
+                if not await _answers(browser) and browser is self._browser:
+                    self._browser = None
+                raise
             finally:
-                if is_sound:
+                if tab and is_sound and browser is self._browser:
                     self._idle.append(tab)
-                else:
+                elif tab:
                     await tab.close()
 
     async def aclose(self) -> None:
@@ -103,7 +109,8 @@ class Chromium:
             self._watcher.cancel()
         if self._playwright:
             # That ends the browser too, as the end of this process would.
-            await self._playwright.stop()
+            with suppress(Exception):  # Playwright's own process may have died.
+                await asyncio.wait_for(self._playwright.stop(), _ANSWER_SECONDS)
 
     async def _driver(self) -> "Playwright":
         from playwright.async_api import async_playwright
@@ -149,12 +156,20 @@ class Chromium:
         raise NoBrowserError
 
 
+async def _answers(browser: "Browser") -> bool:
+    """It still counts as connected if it is Playwright's own process that has died."""
+    with suppress(Exception):
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            await (await browser.new_browser_cdp_session()).detach()
+        return True
+    return False
+
+
 async def _end_greedy_tabs(browser: "Browser") -> None:
     """Chromium limits only a part of a page's memory."""
     import psutil
-    from playwright.async_api import Error
 
-    with suppress(Error):
+    with suppress(Exception):  # It ends with the browser.
         session = await browser.new_browser_cdp_session()
         while True:
             await asyncio.sleep(_WATCH_SECONDS)

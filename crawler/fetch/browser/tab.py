@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import msgspec
-from playwright.async_api import Browser, CDPSession, Error, Page
+from playwright.async_api import Browser, CDPSession, Page
 
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.fetch.browser.resources import BrowserRequest, ScriptError
@@ -61,7 +61,7 @@ class Tab:
             tab = cls(page, session := await context.new_cdp_session(page))
             await session.send("Network.enable", {"maxTotalBufferSize": 0})
             await session.send("Fetch.enable")
-        except Error:
+        except Exception:  # Playwright raises a plain one if its own process has died.
             raise ScriptError(CRASHED) from None
         return tab
 
@@ -100,7 +100,7 @@ class Tab:
 
     async def close(self) -> None:
         self.stop()
-        with suppress(Error, TimeoutError):
+        with suppress(Exception):
             await asyncio.wait_for(self._page.context.close(), limits.SCRIPT_SECONDS)
 
     async def _navigate(self, url: str) -> None:
@@ -154,11 +154,9 @@ class Tab:
                     raise ScriptError(TOO_SLOW)
             if self._failure:
                 raise self._failure
-            if self._has_crashed:
+            if self._has_crashed or not isinstance(task.exception(), ScriptError | None):
                 raise ScriptError(CRASHED)
             return task.result()
-        except Error:
-            raise ScriptError(CRASHED) from None
         finally:
             if not task.cancel() and not task.cancelled():
                 task.exception()
@@ -197,7 +195,7 @@ class Tab:
             if self._requests - self._requests_before <= limits.SCRIPT_REQUESTS:
                 capture = await self._answer(request)
         reply = _fulfilment(capture, kind) if capture else {"errorReason": "BlockedByClient"}
-        with suppress(Error):
+        with suppress(Exception):
             method = "Fetch.fulfillRequest" if capture else "Fetch.failRequest"
             await self._session.send(method, {"requestId": event["requestId"], **reply})
 
