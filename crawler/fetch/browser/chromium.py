@@ -49,6 +49,7 @@ _TABS = 8
 _PAGES_PER_TAB = 200
 _WATCH_SECONDS = 0.25
 _ANSWER_SECONDS = 10
+_LAUNCH_TRIES = 3
 
 
 class NoBrowserError(Exception):
@@ -128,12 +129,10 @@ class Chromium:
             return self._browser
 
     async def _launch(self) -> "Browser":
-        from playwright.async_api import Error
-
         cause = ""
         # Chromium refuses its sandbox to root.
         sandboxes = [True, False] if self._wants_sandbox and os.geteuid() else [False]
-        for program in self._programs if self._is_possible else ():
+        for program in self._programs * _LAUNCH_TRIES if self._is_possible else ():
             for sandbox in sandboxes:
                 try:
                     browser = await (await self._driver()).chromium.launch(
@@ -142,8 +141,10 @@ class Chromium:
                         chromium_sandbox=sandbox,
                         handle_sigint=False,
                     )
-                except Error as error:
-                    cause = error.message.partition("\n")[0]
+                except Exception as error:  # Playwright's own process may have been killed.
+                    cause = str(error).partition("\n")[0]
+                    await self.aclose()
+                    self._playwright = None
                     continue
                 if self._wants_sandbox and not sandbox:
                     why = "this system does not allow it" if os.geteuid() else "the user is root"
