@@ -7,6 +7,7 @@ import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,7 +68,9 @@ class Chromium:
                 raise MissingExtraError("The browser", "browser")
         self._programs = list(filter(None, map(shutil.which, [path] if path else _PROGRAMS)))
         self._is_possible = has_extra and path != NO_BROWSER
-        self._wants_sandbox = True
+        # With it or without, in the order to try. Chromium refuses its sandbox to root.
+        self._sandboxes = [True, False] if os.geteuid() else [False]
+        self._has_started = False
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._watcher: asyncio.Task[None] | None = None
@@ -112,6 +115,7 @@ class Chromium:
             # That ends the browser too, as the end of this process would.
             with suppress(Exception):  # Playwright's own process may have died.
                 await asyncio.wait_for(self._playwright.stop(), _ANSWER_SECONDS)
+            self._playwright = None
 
     async def _driver(self) -> "Playwright":
         from playwright.async_api import async_playwright
@@ -123,34 +127,32 @@ class Chromium:
         async with self._starting:
             if not (self._browser and self._browser.is_connected()):
                 await self.aclose()
-                self._playwright, self._idle = None, []
+                self._idle = []
                 self._browser = await self._launch()
                 self._watcher = asyncio.create_task(_end_greedy_tabs(self._browser))
             return self._browser
 
     async def _launch(self) -> "Browser":
         cause = ""
-        # Chromium refuses its sandbox to root.
-        sandboxes = [True, False] if self._wants_sandbox and os.geteuid() else [False]
-        for program in self._programs * _LAUNCH_TRIES if self._is_possible else ():
-            for sandbox in sandboxes:
-                try:
-                    browser = await (await self._driver()).chromium.launch(
-                        executable_path=program,
-                        args=_FLAGS,
-                        chromium_sandbox=sandbox,
-                        handle_sigint=False,
-                    )
-                except Exception as error:  # Playwright's own process may have been killed.
-                    cause = str(error).partition("\n")[0]
-                    await self.aclose()
-                    self._playwright = None
-                    continue
-                if self._wants_sandbox and not sandbox:
-                    why = "this system does not allow it" if os.geteuid() else "the user is root"
-                    log.warning(f"Chromium runs without its sandbox, because {why}.")
-                self._wants_sandbox = sandbox
-                return browser
+        programs = self._programs * _LAUNCH_TRIES if self._is_possible else []
+        for sandbox, program in product(self._sandboxes, programs):
+            try:
+                browser = await (await self._driver()).chromium.launch(
+                    executable_path=program,
+                    args=_FLAGS,
+                    chromium_sandbox=sandbox,
+                    handle_sigint=False,
+                )
+            except Exception as error:  # Playwright's own process may have been killed.
+                cause = str(error).partition("\n")[0]
+                await self.aclose()
+                continue
+            if not sandbox and not self._has_started:
+                why = "this system does not allow it" if os.geteuid() else "the user is root"
+                log.warning(f"Chromium runs without its sandbox, because {why}.")
+            # A sandbox that has worked once is never given up.
+            self._sandboxes, self._has_started = [sandbox], True
+            return browser
         if self._is_possible:
             log.warning(f"Chromium cannot start, so no script is run: {cause}.")
         self._is_possible = False
