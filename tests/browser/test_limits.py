@@ -1,15 +1,19 @@
 """No page can hold up a crawl, and no browser outlives one."""
 
+from contextlib import suppress
+from types import SimpleNamespace
+
 import psutil
 import pytest
 
+from homepager.crawler.fetch.browser import chromium
 from homepager.settings import limits
 from tests.browser.pages import application, data, shell
 from tests.cli import Crawl, started
 from tests.services import wait_until
 from tests.web import linking
 
-GREEDY = "const all = []; for (;;) all.push(new Uint8Array(2 ** 25).fill(1));"
+GREEDY = "const all = []; for (;;) if (all.length < 64) all.push(new Uint8Array(2 ** 25).fill(1));"
 POLLING = """
 document.querySelector("main").innerText = "This page asks for news all the time.";
 const ask = (n) => fetch(`/news?${n}`).then(() => ask(n + 1));
@@ -23,29 +27,72 @@ function more() {
 }
 more();
 document.body.insertAdjacentHTML("beforeend", "<button onclick=more()>Load more</button>");"""
+# The tests may run as root, who gets no sandbox whatever is asked.
+FAILING_AT_FIRST = """#!/bin/sh
+echo "$@" >> {starts}
+[ "$(wc -l < {starts})" -gt {failures} ] && exec chromium --no-sandbox "$@"
+"""
 
 
-def test_pages_that_loop_or_eat_memory_are_named_and_the_others_read(web, tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "SCRIPT_SECONDS", 8)
+def crawl_beside_a_sound_site(web, folder, code):
+    """Returns the site whose script is `code`, and the reasons that `status` gives for it."""
+    site, sound = web.serve({"/": shell(code), "*": data([])}), web.serve(application(3))
+    crawl = Crawl(folder, site.url, sound.url, "--delay", 0)
+    assert (crawl.reasons(sound), crawl.sites[sound.name]["positive"]) == (set(), 3)
+    return site, " ".join(crawl.reasons(site))
+
+
+def test_a_page_that_loops_is_named(web, tmp_path):
+    _, reasons = crawl_beside_a_sound_site(web, tmp_path, "for (;;);")
+    assert "its scripts ran for more than 20 seconds" in reasons
+
+
+def test_a_page_that_eats_memory_is_named(web, tmp_path, monkeypatch):
+    # A busy machine hands out memory slowly, and the time limit must not come first.
+    monkeypatch.setattr(limits, "SCRIPT_SECONDS", 180)
     monkeypatch.setattr(limits, "SCRIPT_MEMORY_BYTES", 2**29)
-    monkeypatch.setattr(limits, "LIST_STEPS", 3)
+    _, reasons = crawl_beside_a_sound_site(web, tmp_path, GREEDY)
+    assert "it crashed the browser" in reasons
+
+
+def test_a_page_that_polls_is_read_up_to_the_limit(web, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "SCRIPT_REQUESTS", 20)
-    codes = {"loop": "for (;;);", "memory": GREEDY, "polling": POLLING, "endless": ENDLESS}
-    sites = {name: web.serve({"/": shell(code), "*": data([])}) for name, code in codes.items()}
-    sites["sound"] = web.serve(application(3))
-    crawl = Crawl(tmp_path, *(site.url for site in sites.values()), "--delay", 0)
-    reasons = {name: " ".join(crawl.reasons(site)) for name, site in sites.items()}
-    assert "its scripts ran for more than" in reasons["loop"]
-    assert "it crashed the browser" in reasons["memory"]
-    assert "its list goes on after" in reasons["endless"]
-    assert len(sites["endless"].paths) == 1 + 4 * 3
-    assert len(sites["polling"].paths) == 1 + 20
-    assert (reasons["sound"], crawl.status["totals"]["positive"]) == ("", 3)
+    site = web.serve({"/": shell(POLLING), "*": data([])})
+    Crawl(tmp_path, site.url, "--delay", 0)
+    assert len(site.paths) == 1 + 20
+
+
+def test_a_list_that_never_ends_is_named(web, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LIST_STEPS", 3)
+    site = web.serve({"/": shell(ENDLESS), "*": data([])})
+    reasons = Crawl(tmp_path, site.url, "--delay", 0).reasons(site)
+    assert "its list goes on after" in " ".join(reasons)
+    assert len(site.paths) == 1 + 4 * 3
+
+
+@pytest.mark.parametrize(("failures", "has_sandbox"), [(2, True), (3, False)])
+def test_the_sandbox_is_given_up_only_if_it_keeps_failing(
+    web, tmp_path, monkeypatch, failures, has_sandbox
+):
+    starts, program = tmp_path / "starts", tmp_path / "chromium"
+    program.write_text(FAILING_AT_FIRST.format(starts=starts, failures=failures))
+    program.chmod(0o700)
+    monkeypatch.setattr(chromium, "os", SimpleNamespace(geteuid=lambda: 1000))
+    monkeypatch.setenv("HOMEPAGER_BROWSER", str(program))
+    crawl = Crawl(tmp_path / "collection", web.serve(application(3)).url, "--delay", 0)
+    asked = ["--no-sandbox" not in line for line in starts.read_text().splitlines()]
+    assert asked == [True] * failures + [has_sandbox]
+    assert ("without its sandbox" not in crawl.log) == has_sandbox
+    assert crawl.status["totals"]["positive"] == 3
 
 
 def browser_of(process, name="chrom"):
-    found = psutil.Process(process.pid).children(recursive=True)
-    return [each for each in found if each.cmdline() and name in each.cmdline()[0]]
+    """A child may end while it is being looked at."""
+    found = []
+    for each in psutil.Process(process.pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [each for program in each.cmdline()[:1] if name in program]
+    return found
 
 
 @pytest.mark.parametrize("victim", ["chrom", "node"])

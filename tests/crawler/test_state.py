@@ -147,10 +147,12 @@ def test_a_finished_site_leaves_nothing_in_redis(redis):
 
 
 def test_a_spider_s_visit_is_free_only_once_the_spider_is_silent(join):
-    spider, classifier = join("spider", SHORT), join("classifier")
-    silent, finished = spider.begin("a.test@1"), spider.begin("a.test@2")
+    spider, classifier = join("spider"), join("classifier")
+    spider.begin("a.test@1")
+    finished = spider.begin("a.test@2")
     assert classifier.claim("spider", 9) == classifier.claim("crawl", 9) == []
     spider.advance(finished)
-    assert spider.backlog() == {"crawl": 0, "classify": 1, "spider": 1}
+    silent = join("silent", SHORT).begin("a.test@3")
+    assert spider.backlog() == {"crawl": 0, "classify": 1, "spider": 2}
     time.sleep(2 * SHORT)
     assert [(c.site, c.visit) for c in classifier.claim("spider", 9)] == [("a.test", silent.visit)]

@@ -4,7 +4,7 @@ import gzip
 import json
 import os
 import signal
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from subprocess import TimeoutExpired
 from types import SimpleNamespace
 from urllib.request import urlopen
@@ -34,7 +34,8 @@ def world(tmp_path_factory):
 
 def signal_worker(process, number):
     for pid in (process.pid, *children_of(process)):
-        os.kill(pid, number)
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 def test_a_kill_a_pause_and_two_server_restarts_change_nothing(world, redis, tmp_path):
