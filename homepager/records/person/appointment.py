@@ -2,16 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from collections.abc import Iterator
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.name import script_of
 from homepager.filtering.markup import Markup
 from homepager.filtering.site import Site
-from homepager.records.person.departments import Unit, unit_in
+from homepager.records.person.departments import unit_in
 from homepager.records.person.institutions import are_different, institution_in
 from homepager.records.person.listings import listed_position
+from homepager.records.person.mentioned_units import mentioned_unit
+from homepager.records.person.own_unit import (
+    Places,
+    first_department,
+    labelled_department,
+    of_the_post,
+    subject_between,
+)
 from homepager.records.person.positions import find_position
 from homepager.records.person.ranks import titles_in
 from homepager.records.person.record import Found
@@ -19,7 +26,6 @@ from homepager.records.person.statements import Statements
 
 _SHORT_LINE = 100
 _LONGEST_FIELD = 120
-_LONGEST_DEPARTMENT = 60
 _NEAR = 12
 _BESIDE = 4
 _HEADER_LINES = 4
@@ -27,10 +33,6 @@ _FOOTER_LINES = 12
 _PAGES_OF_A_TEMPLATE = 3
 _CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
 _ACRONYM = re.compile(r"(?:,| at| -) ([A-Z]{3,7})(?![\w-]| \d)")
-_SUBJECT = re.compile(r"[A-Z][a-z]+(?:,? (?:and |& )?[A-Z][a-z]+){0,4}")
-
-# (source, lines)
-Places = list[tuple[str, Iterable[str]]]
 
 
 def find_appointment(
@@ -81,16 +83,24 @@ def find_appointment(
         affiliation = employer or affiliation
     whole_name = affiliation.value if affiliation else ""
     beside = [labelled.get("affiliation", ""), *near[: _BESIDE if position or affiliation else 0]]
+    # An address in one long line may follow the position.
+    below = lines[start + 1 : start + 2] if line in lines else []
+    address = [each for each in below if each not in near and ". " not in each]
+    own = of_the_post([*near[:1], *address, *near[1:]], position, whole_name, lexicon)
     around = [("title", [title]), *above, *template]
     department = (
         _stated(markup.department or (unit.name if unit else ""), markup)
-        or _labelled_department(labelled.get("department", ""), lexicon)
-        or _department([*label, *text], whole_name, beside, lexicon)
-        or _subject_between(lines[start : start + 3] if line in lines else [], names, lexicon)
-        or _department(
+        or labelled_department(labelled.get("department", ""), lexicon)
+        or first_department([*label, ("text", own)], whole_name, beside, lexicon)
+        or subject_between(lines[start : start + 3] if line in lines else [], names, lexicon)
+        or first_department(
             around if _is_at(whole_name, around, lexicon) else [], whole_name, [], lexicon
         )
     )
+    if not department and (
+        unit := mentioned_unit(statements.lines, names, line, whole_name, lexicon)
+    ):
+        department = Found(unit.name, "text")
     if department and department.value == whole_name:
         department = None
     return position, affiliation, department
@@ -158,60 +168,6 @@ def _lone_centre(lines: list[str], lexicon: Lexicon) -> Found | None:
         if unit and unit.distance > 1 and not unit.name.startswith(openings):
             return Found(unit.name, "text")
     return None
-
-
-def _department(
-    places: Places, affiliation: str, beside: list[str], lexicon: Lexicon
-) -> Found | None:
-    """`beside` has the lines next to the position."""
-    for source, lines in places:
-        found = (_own_unit(line, affiliation, line in beside, lexicon) for line in lines)
-        units = list(dropwhile(lambda unit: not unit, found))
-        if units:
-            # An address may run from the faculty down to the department.
-            reach = _NEAR if units[0] and units[0].distance > 1 else 3
-            return Found(min(filter(None, units[:reach]), key=lambda u: u.distance).name, source)
-    return None
-
-
-def _own_unit(line: str, affiliation: str, is_beside: bool, lexicon: Lexicon) -> Unit | None:
-    unit = unit_in(line, lexicon)
-    if not unit or f"{unit.name} ({affiliation})" in line:
-        return None
-    named = institution_in(line, lexicon)
-    if named and affiliation not in line and are_different(named, affiliation, lexicon):
-        return None
-    # A centre may be an employer in its own right, or a second tie.
-    return unit if unit.distance < 2 or named or is_beside else None
-
-
-def _labelled_department(value: str, lexicon: Lexicon) -> Found | None:
-    if unit := unit_in(value, lexicon):
-        return Found(unit.name, "text")
-    if not 1 < len(value) <= _LONGEST_DEPARTMENT or re.search(r"[\d@]", value):
-        return None
-    is_other = (
-        titles_in(value, lexicon)
-        or institution_in(value, lexicon)
-        or value in lexicon.words("departments.generic")
-        or lexicon.table("cues").covering(value)
-    )
-    return None if is_other else Found(value, "text")
-
-
-def _subject_between(lines: list[str], names: list[str], lexicon: Lexicon) -> Found | None:
-    """A bare subject between the position and the university is the department."""
-    if len(lines) < 3 or not _SUBJECT.fullmatch(subject := lines[1].rstrip(",")):
-        return None
-    is_other = (
-        len(lines[2]) > _LONGEST_DEPARTMENT
-        or not lexicon.matcher("keywords.major", "departments.subjects").bits(subject)
-        or any(name in subject for name in names)
-        or titles_in(subject, lexicon)
-        or institution_in(subject, lexicon)
-        or not set(subject.split()).isdisjoint(lexicon.words("departments.ending"))
-    )
-    return Found(subject, "text") if institution_in(lines[2], lexicon) and not is_other else None
 
 
 def _template(site: Site, entry: int) -> list[str]:

@@ -26,7 +26,7 @@ _NAME_LINE = 60
 _LONGEST_LABEL = 25
 
 # 级 makes it a student's year of entry. A postcode or a phone number has more digits.
-_YEAR = re.compile(r"(?<![\dA-Za-z#])(?<!\d-)(?:19\d|20[0-4])\d(?![\d级]|-\d{3}\b)")
+YEAR = re.compile(r"(?<![\dA-Za-z#])(?<!\d-)(?:19\d|20[0-4])\d(?![\d级]|-\d{3}\b)")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d|\d{4}[./年]\d\d?[./月]\d\d?日?[ \d:]*$")
 _DEGREE = re.compile(
     r"(?:ph\.? ?d|d\.?phil|[bm]\.?[as]c?|[bm]\.?eng|dr\.? ?eng)\.?(?:[,:]|$| from| in| ?\(| \d)"
@@ -47,6 +47,8 @@ class Statements:
     labelled: dict[str, str]
     # The line before the name, the name's own and the next few, whatever they speak of.
     top: list[str]
+    # All that were read, outside menus.
+    lines: list[str]
 
 
 def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statements:
@@ -73,7 +75,7 @@ def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statement
     near = lines[max(first - _STATEMENTS, 0) : first + 2 * _OPENING_LINES]
     top = [line for start in starts[:2] for line in lines[max(start - 1, 0) : start + 4]]
     present += current_row(near, lexicon)
-    return Statements(present, _labelled(near, links, lexicon), top)
+    return Statements(present, _labelled(near, links, lexicon), top, lines)
 
 
 def _join_addressed(lines: list[str], names: list[str]) -> list[str]:
@@ -107,7 +109,7 @@ def _of_the_present(
 ) -> Iterator[str]:
     """Once a page has turned to the past or to other people, only a plain claim counts."""
     has_turned = False
-    for statement in _without_degrees(_sentences(lines, lexicon), lexicon):
+    for statement in _without_degrees(sentences(lines, lexicon), lexicon):
         end, turns = _end_of_present(statement, lexicon)
         if end < len(statement) and statement in links:
             continue
@@ -127,14 +129,14 @@ def _without_degrees(statements: Iterator[str], lexicon: Lexicon) -> Iterator[st
         if _SPACE.sub("", label) in lexicon.words("appointments.not posts"):
             if not value.strip():
                 next(statements, None)
-        elif not _is_degree(statement, lexicon):
+        elif not is_degree(statement, lexicon):
             yield statement
         elif statement.endswith(","):
             # Its university is on the next line.
             next(statements, None)
 
 
-def _is_degree(statement: str, lexicon: Lexicon) -> bool:
+def is_degree(statement: str, lexicon: Lexicon) -> bool:
     degrees = lexicon.words("appointments.degrees")
     is_listed = len(statement) <= _SHORT_LINE and statement.lower().startswith(degrees)
     return is_listed or bool(_DEGREE.match(statement))
@@ -143,7 +145,7 @@ def _is_degree(statement: str, lexicon: Lexicon) -> bool:
 @lru_cache(maxsize=2**12)
 def _end_of_present(statement: str, lexicon: Lexicon) -> tuple[int, bool]:
     """How much of it speaks of the present, and whether the lines below it no longer do."""
-    if len(statement) < _NAME_LINE and fold(statement).rstrip(": ") in _headings(lexicon):
+    if is_past_heading(statement, lexicon):
         return 0, True
     if ended := lexicon.matcher("appointments.after the past").spans(statement):
         earlier = statement[: statement.rfind("。", 0, ended[0].start) + 1]
@@ -154,7 +156,7 @@ def _end_of_present(statement: str, lexicon: Lexicon) -> tuple[int, bool]:
         titles = titles_in(statement, lexicon)
         spans = [s for s in spans if not any(t.start < s.start < t.end for t in titles)]
     end = spans[0].start if spans else len(statement)
-    for year in _YEAR.finditer(statement, 0, end):
+    for year in YEAR.finditer(statement, 0, end):
         around = statement[max(year.start() - 25, 0) : year.end() + 15]
         if lexicon.matcher("appointments.present", "appointments.asides").bits(around):
             continue
@@ -184,6 +186,10 @@ def _claims(text: str, names: list[str], lexicon: Lexicon) -> Iterator[str]:
             return
 
 
+def is_past_heading(line: str, lexicon: Lexicon) -> bool:
+    return len(line) < _NAME_LINE and fold(line).rstrip(": ") in _headings(lexicon)
+
+
 @cache
 def _headings(lexicon: Lexicon) -> frozenset[str]:
     keys = ("phrases.past headings", "phrases.past", "appointments.past headings")
@@ -201,7 +207,7 @@ def _claim(lexicon: Lexicon) -> re.Pattern[str]:
     )
 
 
-def _sentences(lines: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
+def sentences(lines: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
     """Joins again what a link inside a sentence has split into lines."""
     unfinished = _unfinished(lexicon)
     sentence = ""
