@@ -339,3 +339,18 @@ def test_a_stale_title_does_not_outvote_the_heading_and_the_url():
 )
 def test_websites_need_not_have_been_crawled(link, anchor, is_own):
     assert person_of(html("Wen Qiao", links={link: anchor})).websites == ((link,) if is_own else ())
+
+
+@pytest.mark.parametrize(
+    ("heading", "path", "name"),
+    [
+        ("回春岚", "/hcl/list.htm", "回春岚"),
+        ("回春岚", "/people/huichunlan.html", "回春岚"),
+        ("回春岚", "/author/回春岚/", "回春岚"),
+        ("回春岚", "/people/a.html", None),
+        ("师资队伍", "/szdw/list.htm", None),
+    ],
+)
+def test_a_rare_chinese_name_that_the_url_spells(heading, path, name):
+    body = f"<h2>{heading}</h2><p>主要从事海洋化学研究,发表论文多篇,欢迎同学们报考。</p>"
+    assert person_of(html("海洋学院", body), path=path).name == name

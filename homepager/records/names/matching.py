@@ -18,9 +18,16 @@ _KANJI = re.compile(r"[\u3400-\u9fff]")
 _LONG_VOWEL = re.compile(r"(?<=o)(?:[ou]|h(?![aeiouy]))|(?<=u)u")
 _SCRIPTS: tuple[Script, ...] = ("han", "hangul", "other", "latin")
 
+_Names = tuple[str | None, ...]
+
 
 def same_person(a: Person, b: Person) -> bool | None:
     """Whether their names agree; None if they have none in the same script."""
+    return _agree((a.name_ja, a.name_latin, a.name), (b.name_ja, b.name_latin, b.name))
+
+
+@lru_cache(maxsize=2**12)
+def _agree(a: _Names, b: _Names) -> bool | None:
     for script in _SCRIPTS:
         ours, theirs = _name_in(a, script), _name_in(b, script)
         # Kanji tell apart people whose names sound alike, so they are asked first.
@@ -41,8 +48,7 @@ def same_name(a: str, b: str) -> bool:
     return _abbreviates(ours, theirs) or _abbreviates(theirs, ours)
 
 
-def _name_in(person: Person, script: Script) -> str | None:
-    names = (person.name_ja, person.name_latin, person.name)
+def _name_in(names: _Names, script: Script) -> str | None:
     return next((name for name in names if name and script_of(name) == script), None)
 
 

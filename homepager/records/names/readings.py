@@ -128,8 +128,8 @@ def _in_chinese(spelling: Spelling) -> list[tuple[str, ...]]:
     if not 2 <= len(letters) <= 3 and not (len(letters) == 4 and _is_chinese_family(letters[:2])):
         return []
     special = _CHINESE_FAMILIES.get(spelling.loose[0][0])
-    family = (special, _pinyin(letters[0])[0]) if special else _pinyin(letters[0])[:1]
-    syllables = [family, *map(_pinyin, letters[1:])]
+    family = (special, pinyin_of(letters[0])[0]) if special else pinyin_of(letters[0])[:1]
+    syllables = [family, *map(pinyin_of, letters[1:])]
     # Passports write lü as lu, lv or lyu.
     spelled = (
         {each.replace("v", u) for each in readings for u in ("v", "u", "yu")}
@@ -143,7 +143,7 @@ def _is_chinese_family(letters: str) -> bool:
 
 
 @cache
-def _pinyin(letter: str) -> tuple[str, ...]:
+def pinyin_of(letter: str) -> tuple[str, ...]:
     """The two commonest readings. The rest are mostly archaic."""
     from pypinyin import Style, pinyin
 

@@ -12,6 +12,7 @@ from homepager.filtering.page import Page
 from homepager.filtering.site import Site
 from homepager.records.names.matching import same_name
 from homepager.records.names.mentions import Mention, find_mentions
+from homepager.records.names.rare import rare_name
 from homepager.records.person.record import Found
 from homepager.records.person.translations import stem_of
 
@@ -46,7 +47,7 @@ def find_names(site: Site, entry: int, opening: list[str], markup: Markup) -> li
     )
     best = next((each for each in candidates if each.support >= _ENOUGH), None)
     if best is None:
-        return []
+        return [rare] if (rare := rare_name(page, lexicon)) else []
     chosen = [best.found]
     lines = [page.title, *opening]
     for other in candidates:
