@@ -28,6 +28,10 @@ PEOPLE = {
         {"identifiers": {"orcid": FLAGGED_ORCID}, "flags": [f"orcid {FLAGGED_ORCID} is disputed"]},
     ),
     "waiting": ("Wanda Waite", "cs.elm.edu", {}),
+    "teacher": ("Ines Varga", "varga.github.io", {}),
+    "teacher/waiting": ("Ines Varga", "varga.github.io", {}),
+    "namesake": ("Olga Brandt", "varga.github.io", {}),
+    "other/waiting": ("Olga Brandt", "varga.github.io", {}),
 }
 
 
@@ -41,7 +45,7 @@ def folder(tmp_path_factory):
         for key, (name, site, fields) in PEOPLE.items():
             url = f"https://{site}/{key}/"
             record = PersonRecord(person_id=key, name=name, homepage=url, urls=[url], **fields)
-            verdict = "uncertain" if key == "waiting" else "positive"
+            verdict = "uncertain" if key.endswith("waiting") else "positive"
             row = {"person_id": key, "verdict": verdict, "record": msgspec.to_builtins(record)}
             connection.execute(persons.insert().values(since=0, **row))
         blocked = [["skipped", ROBOTS_FORBIDS, 1, "https://oak.edu/"]]
@@ -88,6 +92,8 @@ def answers(result):
         ("Wang Wei;Elm University", "ambiguous", "the name is common"),
         ("Ngozi Okafor;Elm University", "ambiguous", "another institution"),
         ("Wanda Waite;Elm University", "missing", "the page waits for review"),
+        ("Ines Varga;", "teacher", "same name"),
+        ("Olga Brandt;", "ambiguous", "several people fit"),
         ("Nora Body;Oak University", "missing", f"oak.edu gave no page ({ROBOTS_FORBIDS})"),
         ("Nora Body;ash.edu", "missing", "ash.edu was cut short"),
         (";Elm University", "missing", "the line has no name"),

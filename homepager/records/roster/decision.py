@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
 from homepager.records.names.likeness import Likeness, is_common, is_common_surname
+from homepager.records.person.translations import is_above
 from homepager.records.roster.affiliations import Agreement
 from homepager.records.roster.candidates import Candidate, Search
 from homepager.records.roster.line import Answer, RosterLine
@@ -44,7 +45,7 @@ def decide(searches: Sequence[Search], bearers: Mapping[str, int]) -> list[Answe
 def _answer(search: Search, bearers: Mapping[str, int]) -> tuple[Answer, Candidate | None]:
     if not search.candidates:
         return Answer("missing", _absence(search)), None
-    leaders = _leaders(search)
+    leaders = _without_own_pages(_leaders(search))
     first = leaders[0]
     if all(each.waits for each in leaders):
         is_sure = len(leaders) == 1 and not _doubt(search, first, bearers)
@@ -85,6 +86,17 @@ def _leaders(search: Search) -> list[Candidate]:
     are_elsewhere = all(each.has_department for each in leaders)
     are_all_known = not search.has_more or search.candidates[-1] not in leaders
     return in_department if in_department and are_elsewhere and are_all_known else leaders
+
+
+def _without_own_pages(leaders: list[Candidate]) -> list[Candidate]:
+    """A page that waits for review below someone's homepage, with their name, is no rival."""
+    accepted = [each for each in leaders if not each.waits]
+    return [
+        each
+        for each in leaders
+        if not each.waits
+        or not any(o.name == each.name and is_above(o.homepage, each.homepage) for o in accepted)
+    ]
 
 
 def _doubt(search: Search, candidate: Candidate, bearers: Mapping[str, int]) -> str:
