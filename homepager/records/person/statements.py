@@ -136,6 +136,7 @@ def _without_degrees(statements: Iterator[str], lexicon: Lexicon) -> Iterator[st
             next(statements, None)
 
 
+@lru_cache(maxsize=2**12)
 def is_degree(statement: str, lexicon: Lexicon) -> bool:
     degrees = lexicon.words("appointments.degrees")
     is_listed = len(statement) <= _SHORT_LINE and statement.lower().startswith(degrees)

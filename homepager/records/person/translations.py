@@ -1,7 +1,7 @@
 """A page's versions in other languages."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.marks import language_marks
@@ -38,6 +38,8 @@ def find_translations(site: Site, entry: int) -> list[str]:
     ]
 
 
+# A site's pages repeat their menus.
+@lru_cache(maxsize=2**12)
 def is_language_switch(text: str, lexicon: Lexicon) -> bool:
     matcher = lexicon.matcher("links.language", "links.around a language")
     return bool(matcher.covering(text) & _LANGUAGE)
