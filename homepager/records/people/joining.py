@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, product
 
 from homepager.filtering.urls import key_of
@@ -126,6 +126,8 @@ def _sole_matches(
     """Pairs of one name at one institution. A page that fits either of two people joins none."""
     Group = tuple[Homepage, ...]
 
+    # Each pair is asked about again for every third namesake.
+    @cache
     def fit(ours: Group, theirs: Group) -> bool:
         pairs = product(ours, theirs)
         return groups.may_unite(ours, theirs) and not all(_are_namesakes(a, b) for a, b in pairs)
