@@ -1,10 +1,9 @@
-"""Parses the crawler's pages. In a busy crawl, a second process takes as many as it can.
+"""Parses the crawler's pages. In a busy crawl, a second process takes them.
 
 That process holds no state: if it dies, its pages are parsed here.
 """
 
 import asyncio
-import os
 from contextlib import suppress
 from functools import partial
 
@@ -14,7 +13,6 @@ from msgspec.structs import replace
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.frontier.forms import submissions
 from homepager.errors import PageLimitError
-from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.matcher import Matcher, matcher_for
 from homepager.filtering.page import Page
 from homepager.processes import Processes
@@ -22,9 +20,8 @@ from homepager.settings.profile import Profile
 
 # A small crawl is over before a second process could repay its start.
 PAGES_BEFORE_HELP = 500
-# Handing a page over adds work, so that process is to use only a core that is idle.
-_NICENESS = 10
-_MOST_WAITING = 32
+# More than a burst of answers, since this process has the most to do even with no parsing.
+_MOST_WAITING = 128
 # A batch costs about as much to hand over as a page to parse, so the next one fills meanwhile.
 _BATCHES_AT_ONCE = 2
 _BATCH_PAGES = 16
@@ -64,8 +61,8 @@ class Parser:
         try:
             async with self._turn:
                 self._batch = [] if batch is self._batch else self._batch
-                self._helper = self._helper or Processes(1, partial(os.nice, _NICENESS))
-                packed = msgspec.msgpack.encode((self._profile, batch))
+                self._helper = self._helper or Processes(1, partial(_prepare, self._profile))
+                packed = msgspec.msgpack.encode(batch)
                 answer = await asyncio.wrap_future(self._helper.submit(_parse_all, packed))
             return msgspec.msgpack.decode(answer, type=list[Page | None])
         # RuntimeError also says that the process has died, or has been closed.
@@ -79,12 +76,21 @@ def _parse(capture: Capture, profile: Profile, matcher: Matcher) -> Page:
     page = capture.parse(matcher)
     if not page.forms:
         return page
-    urls = submissions(capture, page, lexicon_for(profile.languages, page.language == "zh"))
+    urls = submissions(capture, page, page.lexicon(profile.languages))
     return replace(page, related_links=(*page.related_links, *urls)) if urls else page
 
 
+# In the second process.
+_profiles: list[Profile] = []
+
+
+def _prepare(profile: Profile) -> None:
+    """Once, as unpacking the languages costs as much as a page."""
+    _profiles.append(profile)
+
+
 def _parse_all(packed: bytes) -> bytes:
-    profile, batch = msgspec.msgpack.decode(packed, type=tuple[Profile, list[Capture]])
+    (profile,), batch = _profiles, msgspec.msgpack.decode(packed, type=list[Capture])
     matcher = matcher_for(profile)
     pages: list[Page | None] = [None] * len(batch)
     for n, capture in enumerate(batch):

@@ -8,7 +8,9 @@ from zlib import crc32
 
 import msgspec
 
+from homepager.filtering.language.lexicon import Lexicon, lexicon_for
 from homepager.filtering.urls import site_of
+from homepager.settings.language import Language
 
 
 class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
@@ -53,6 +55,10 @@ class Page(msgspec.Struct, frozen=True, array_like=True, gc=False):
     # Pages named by <link>, a forwarding script or a form. They are fetched, but no neighbours.
     related_links: tuple[str, ...] = ()
     is_rendered: bool = False
+
+    def lexicon(self, languages: tuple[Language, ...]) -> Lexicon:
+        """By the page alone. `Site.lexicons` also asks the site, for a page in another language."""
+        return lexicon_for(languages, self.language == "zh")
 
     @property
     def bits(self) -> int:
