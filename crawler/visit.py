@@ -33,7 +33,6 @@ from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
 from homepager.filtering.fetch import NEEDS_BROWSER, NO_LINK, NOT_RENDERED, OUT_OF_SCOPE, Fetch
 from homepager.filtering.first_look import FirstLook
-from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
@@ -104,9 +103,8 @@ class Visit:
     @property
     def outlook(self) -> Outlook:
         focus, waiting = self._frontier.focus, self._frontier.waiting
-        recent = [pay > 0.5 for pay in focus.pays(RECENT_PAGES)]
         seconds_each = (time.monotonic() - self._began) / max(self.requests - self._replayed, 1)
-        recent_yield = round(sum(recent) / max(len(recent), 1), 2)
+        recent_yield = round(focus.share_paid(RECENT_PAGES), 2)
         return Outlook(
             self.requests, waiting, focus.found, recent_yield, round(waiting * seconds_each)
         )
@@ -262,10 +260,7 @@ class Visit:
             self._record(replace(fetch, reason=reason), page, capture)
 
     def _unread_form(self, capture: Capture, page: Page) -> str:
-        if not page.forms:
-            return ""
-        languages = self._services.model.profile.languages
-        return unread_form(capture, page, lexicon_for(languages, page.language == "zh"))
+        return unread_form(capture, page, page.lexicon(self._services.model.profile.languages))
 
     def _dead_end(self, fetch: Fetch, page: Page | None) -> str:
         """Why a seed, or what it forwards to, leads nowhere."""

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.page import Page
 from homepager.filtering.rough import RoughFilter, own_keywords, page_clues
 from homepager.filtering.urls import names_directory, path_of, target_of
@@ -51,7 +50,7 @@ class FirstLook:
         bits = places[:, None] >> np.arange(len(self._profile.lists)) & 1
         depth = min(path_of(page.url).count("/") - 1, 4)
         place = [target_of(page.url) == "/", names_directory(page.url), "?" in page.url, depth]
-        lexicon = lexicon_for(self._profile.languages, page.language == "zh")
+        lexicon = page.lexicon(self._profile.languages)
         others = [
             *place,
             _IN_LINKS,

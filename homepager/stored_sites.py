@@ -13,7 +13,6 @@ from homepager.collection.judgments.history import judged_site_names
 from homepager.collection.pages.sites import Snapshot, read_snapshot
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import DamagedFileError, PageLimitError
-from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.language.names.reader import first_name_in
 from homepager.filtering.matcher import Matcher, matcher_for
 from homepager.filtering.page import Page
@@ -123,7 +122,7 @@ def outdated_judgments(
 
 def _names_another(old: Page, new: Page, site: Site) -> bool:
     """Two people's pages from one template can share most of their words."""
-    lexicon = lexicon_for(site.languages, new.language == "zh")
+    lexicon = new.lexicon(site.languages)
     names = []
     for page in (old, new):
         places = [("title", page.title), *(("heading", text) for _, text in page.headings[:2])]

@@ -38,9 +38,13 @@ class Focus:
         # How many pages have paid.
         self.found = 0
 
-    def pays(self, latest: int = 0) -> list[float]:
-        """Of the pages so far, or of the latest, in their order."""
-        return [link.pay or 0.0 for link in self._fetched[-latest:]]
+    def pays(self) -> list[float]:
+        """Of the pages so far, in their order."""
+        return [link.pay or 0.0 for link in self._fetched]
+
+    def share_paid(self, latest: int) -> float:
+        links = self._fetched[-latest:]
+        return sum(map(_has_paid, links)) / max(len(links), 1)
 
     def add_links(self, page: Page, links: Sequence[tuple[str, str]], lexicon: Lexicon) -> None:
         """Each is a URL and its anchor text."""

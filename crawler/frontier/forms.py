@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl, unquote
 from selectolax.lexbor import LexborHTMLParser
 
 from homepager.crawler.archive.capture import Capture
+from homepager.crawler.directories import LONGEST_LABEL, is_a_list, last_step, own_title
 from homepager.crawler.frontier.form_fields import Field, Form, Pairs, read_forms
 from homepager.filtering.fetch import UNREAD_FORM
 from homepager.filtering.language.lexicon import Lexicon
@@ -26,14 +27,11 @@ POST_FORM = f"{UNREAD_FORM}is a POST form, which we never submit"
 TEXT_FORM = f"{UNREAD_FORM}is a form that needs typed text, which we never make up"
 
 _LEAST_LETTERS = 5
-_LEAST_PEOPLE = 3
-_LONGEST_HEADING = 40
 _LONGEST_INTRODUCTION = 5_000
 _FORM = re.compile(rb"<form[^<]*+(?:<(?!/form)[^<]*+)*+")
 # "A", "A-E", or a row of kana.
 _LETTERS = re.compile(r"[^\W\d_](?:\s?[-–~〜]\s?[^\W\d_]|行)?")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:·»｜]")
 # Fields have English names in every language.
 _CHANGES_THE_VIEW = re.compile(
     r"\b(?:lang\w*|locale|hl|sort\w*|order\w*|year|month|date|archives?|per ?page|size|limit"
@@ -108,7 +106,7 @@ def _menus(form: Form, page: Page, lexicon: Lexicon) -> list[Field]:
     subject = " ".join([*_headings(page), unquote(path_of(page.url))])
     is_for_people = _has("people", target, lexicon)
     is_on_topic = is_for_people or _has("people", subject, lexicon)
-    last_steps = f"{_last_step(form.action)} {' '.join(_headings(page))}"
+    last_steps = f"{last_step(form.action)} {' '.join(_headings(page))}"
     if _has("elsewhere", last_steps if is_on_topic else f"{target} {subject}", lexicon) and not (
         _has("people", last_steps, lexicon)
     ):
@@ -173,18 +171,19 @@ def _repeats_the_first_round(form: Form, menu: Field, menus: list[Field], asked:
 
 
 def _is_empty_directory(page: Page, lexicon: Lexicon) -> bool:
-    headings = [each for each in _headings(page) if len(each) <= _LONGEST_HEADING]
-    if not _has("people", " ".join([*headings, _last_step(page.url)]), lexicon):
+    headings = [each for each in _headings(page) if len(each) <= LONGEST_LABEL]
+    if not _has("people", " ".join([*headings, last_step(page.url)]), lexicon):
         return False
     menu = set(page.menu_lines)
     if any(_is_name(heading, lexicon) for heading in headings):
         return False
-    names = (line for line in page.lines if line not in menu and _is_name(line, lexicon))
-    return len(list(islice(names, _LEAST_PEOPLE))) < _LEAST_PEOPLE
+    return not is_a_list(
+        line for line in page.lines if line not in menu and _is_name(line, lexicon)
+    )
 
 
 def _is_name(text: str, lexicon: Lexicon) -> bool:
-    name = likeliest_name(text, lexicon) if len(text) <= 2 * _LONGEST_HEADING else None
+    name = likeliest_name(text, lexicon) if len(text) <= 2 * LONGEST_LABEL else None
     return bool(name and name.sure)
 
 
@@ -194,11 +193,7 @@ def _leads_back(form: Form, url: str) -> bool:
 
 def _headings(page: Page) -> list[str]:
     first = [text for level, text in page.headings if level == 1][:1]
-    return [_TITLE_PARTS.split(page.title)[0], *first]
-
-
-def _last_step(url: str) -> str:
-    return unquote(path_of(url)).removesuffix("/").rpartition("/")[2]
+    return [own_title(page), *first]
 
 
 def _has(words: str, text: str, lexicon: Lexicon) -> bool:

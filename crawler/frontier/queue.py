@@ -165,7 +165,7 @@ class Frontier:
             if url in fresh or url in again:
                 anchors.setdefault(url, anchor)
         own = [u for u in anchors if u in fresh and self.covers(u) and not _NOT_A_PAGE.match(u)]
-        lexicon = lexicon_for(self._languages, page.language == "zh")
+        lexicon = page.lexicon(self._languages)
         self._meter.admit(submissions_among(page))
         costs = self._meter.costs(own, page.url, source.cost, is_novel)
         for url, cost in zip(own, costs, strict=True):

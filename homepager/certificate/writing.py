@@ -7,11 +7,9 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from homepager.collection.judgments.certificates import Certificate, as_json
-from homepager.console.output import counted, floor_percent, precision_and_recall
+from homepager.console.output import counted, first_few, floor_percent, precision_and_recall
 from homepager.console.status import skips_notice
 from homepager.filtering.language.text import one_line
-
-_MOST_NAMED = 5
 
 
 def headline(certificate: Certificate) -> str:
@@ -35,11 +33,9 @@ def limit_lines(certificate: Certificate) -> Iterator[str]:
     """What belongs beside the headline."""
     yield certificate.scope
     if count := certificate.unread_count:
-        named = [f"{each.site} ({each.reason})" for each in certificate.unread_sites[:_MOST_NAMED]]
-        more = f" and {count - len(named):,} more" if count > len(named) else ""
-        yield one_line(
-            f"{counted(count, 'site')} could not be read in full: {'; '.join(named)}{more}."
-        )
+        sites = [f"{each.site} ({each.reason})" for each in certificate.unread_sites]
+        named = first_few(sites, count, "; ")
+        yield one_line(f"{counted(count, 'site')} could not be read in full: {named}.")
     if certificate.left_out:
         yield skips_notice(certificate.left_out)
 

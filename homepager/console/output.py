@@ -13,6 +13,7 @@ from unicodedata import east_asian_width
 
 log = logging.getLogger("homepager")
 
+_MOST_NAMED = 5
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PASSWORD = re.compile(r"(://[^/:@\s]*:)\S*(?=@)|((?:password|secret|token)=)[^&\s]+", re.I)
 
@@ -28,6 +29,13 @@ def logs_json() -> bool:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], total: int = 0, separator: str = ", ") -> str:
+    """`total` is for names that are only the first of many."""
+    named = names[:_MOST_NAMED]
+    more = max(total, len(names)) - len(named)
+    return separator.join(named) + (f" and {more:,} more" if more else "")
 
 
 def floor_percent(share: float) -> str:

@@ -19,13 +19,12 @@ from homepager.collection.summary import (
     read_summary,
     troubled_sites,
 )
-from homepager.console.output import counted, log, precision_and_recall, table
+from homepager.console.output import counted, first_few, log, precision_and_recall, table
 
 if TYPE_CHECKING:
     from homepager.collection.database import Database
 
 _MOST_LISTED = 20
-_MOST_NAMED = 5
 _NEWER_MODEL = (
     "A newer model is installed. This collection keeps its own until you run "
     "`homepager reclassify --model shipped`."
@@ -78,7 +77,7 @@ def say_closing_summary(database: "Database", directory: Path, seconds: float) -
 def unknown_language_notice(summary: Summary) -> str:
     if not (unknown := summary.unknown_languages):
         return ""
-    named = _first_few([f"{site} ({code})" for site, code in unknown.items()])
+    named = first_few([f"{site} ({code})" for site, code in unknown.items()])
     return (
         f"Mostly in an unknown language: {named}. Pages there that look like a "
         "person's are uncertain, and others may be missed. "
@@ -106,15 +105,10 @@ def browser_notice(summary: Summary) -> str:
     if not summary.need_browser:
         return ""
     return (
-        f"People may be missing without a browser: {_first_few(summary.need_browser)}. In "
+        f"People may be missing without a browser: {first_few(summary.need_browser)}. In "
         "homepager's clone, run `pip install '.[browser]' && playwright install chromium`, "
         "and crawl again."
     )
-
-
-def _first_few(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _has_newer_model(reader: Reader) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from homepager.crawler.directories import LEAST_PEOPLE, LONGEST_LABEL
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.reader import likeliest_name
 from homepager.settings import limits
@@ -11,11 +12,9 @@ from homepager.settings import limits
 if TYPE_CHECKING:
     from homepager.crawler.fetch.browser.tab import Tab
 
-LEAST_PEOPLE = 3
 TOO_LONG = f"its list goes on after {limits.LIST_STEPS} steps"
 
 _ARROWS = ("›", ">", "→", "»", "❯", "▶")
-_LONGEST_LABEL = 40
 _MOST_BUTTONS = 4
 # A label that stands more often belongs to each item, not to the list.
 _MOST_REPEATS = 2
@@ -23,7 +22,7 @@ _MOST_REPEATS = 2
 
 def asks_for_more(label: str, lexicon: Lexicon) -> bool:
     """Such as "Load more", "Show 20 more people" or "Next"."""
-    if len(label) > _LONGEST_LABEL:
+    if len(label) > LONGEST_LABEL:
         return False
     words = re.sub(r"\d+", " ", label)
     return label in _ARROWS or bool(

@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from homepager.crawler.archive.capture import TOO_LARGE, Capture
+from homepager.crawler.directories import is_a_list
 from homepager.crawler.fetch.browser.chromium import Chromium, NoBrowserError
-from homepager.crawler.fetch.browser.lists import LEAST_PEOPLE, TOO_LONG, ListReader
+from homepager.crawler.fetch.browser.lists import TOO_LONG, ListReader
 from homepager.crawler.fetch.browser.resources import (
     BrowserRequest,
     Refusal,
@@ -17,7 +18,6 @@ from homepager.crawler.fetch.browser.resources import (
 from homepager.crawler.fetch.browser.signs import Sign, is_thin, lacks_list, lists_people, sign_of
 from homepager.crawler.plan import VisitPlan
 from homepager.filtering.fetch import NEEDS_BROWSER, NOT_RENDERED, RENDERED_BY, SCRIPTS
-from homepager.filtering.language.lexicon import Lexicon, lexicon_for
 from homepager.filtering.language.text import decode_page
 from homepager.filtering.page import Page, template_of
 from homepager.filtering.urls import address_of
@@ -58,7 +58,7 @@ class Renderer:
         self._last_reason: dict[tuple[str, Sign], str] = {}
 
     async def read(self, capture: Capture, page: Page) -> Reading:
-        mode, lexicon = self._plan.options.render, self._lexicon(page)
+        mode, lexicon = self._plan.options.render, page.lexicon(self._languages)
         sign = sign_of(capture, page, lexicon)
         previous = self._plan.known.get(address_of(capture.url))
         if not sign and (mode != "always" or not await self._chromium.is_there()):
@@ -124,12 +124,12 @@ class Renderer:
         async with self._chromium.tab(self._plan.site) as tab:
             await tab.show(_with_html(given, html), answer)
             reading = await snapshot()
-            page, lexicon = reading.page, self._lexicon(reading.page)
+            page, lexicon = reading.page, reading.page.lexicon(self._languages)
             reader = ListReader(tab, lexicon)
             if (
                 lacks_list(page, lexicon)
                 or lists_people(page, lexicon)
-                or len(await reader.unlinked_people()) >= LEAST_PEOPLE
+                or is_a_list(await reader.unlinked_people())
             ):
                 is_whole = await reader.read()
                 reading = await snapshot()
@@ -139,7 +139,7 @@ class Renderer:
     def _with_reason(
         self, static: Page, reading: Reading, refusals: list[Refusal], *, is_whole: bool
     ) -> Reading:
-        page, lexicon = reading.page, self._lexicon(reading.page)
+        page, lexicon = reading.page, reading.page.lexicon(self._languages)
         is_empty = page.needs_script or (static.needs_script and not _gains(static, page))
         is_lacking = is_empty or is_thin(page, lexicon) or lacks_list(page, lexicon)
         outages = [each for each in refusals if each.is_outage]
@@ -150,9 +150,6 @@ class Renderer:
             reason = STILL_EMPTY if is_empty else "" if is_whole else TOO_LONG
         has_failed = bool(refusals and is_empty) or bool(outages and is_lacking)
         return reading._replace(reason=reason and SCRIPTS + reason, has_failed=has_failed)
-
-    def _lexicon(self, page: Page) -> Lexicon:
-        return lexicon_for(self._languages, page.language == "zh")
 
 
 def _with_html(capture: Capture, html: str, *more: tuple[str, str]) -> Capture:

@@ -1,18 +1,23 @@
 """Which pages `--render auto` gives to the browser. A page that merely has scripts is none."""
 
 import re
-from itertools import islice
 from typing import Literal
-from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
 from homepager.crawler.archive.capture import Capture
-from homepager.crawler.fetch.browser.lists import LEAST_PEOPLE, asks_for_more, is_a_name
+from homepager.crawler.directories import (
+    LEAST_PEOPLE,
+    LONGEST_LABEL,
+    is_a_list,
+    last_step,
+    own_title,
+)
+from homepager.crawler.fetch.browser.lists import asks_for_more, is_a_name
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.text import decode_page
 from homepager.filtering.page import Page
-from homepager.filtering.urls import path_of, site_of
+from homepager.filtering.urls import site_of
 
 Sign = Literal["route", "shell", "missing list", "partial list", ""]
 
@@ -26,8 +31,6 @@ _ENDLESS_OR_HYDRATED = re.compile(
 _BUTTONS = (
     "button,input[type=button],[role=button],a:not([href]),a[href='#'],a[href^='javascript:']"
 )
-_TITLE_PARTS = re.compile(r"\s[-–—]\s|[|:·»｜]")
-_LONGEST_HEADING = 40
 _LONGEST_APOLOGY = 300
 # A directory with more text than this holds its list, though with no links.
 _LONGEST_INTRODUCTION = 3_000
@@ -48,13 +51,13 @@ def sign_of(capture: Capture, page: Page, lexicon: Lexicon) -> Sign:
 
 def is_directory(page: Page, lexicon: Lexicon) -> bool:
     """By its heading, its title or the end of its path: "Our people", but not "Faculty of Law"."""
-    end = unquote(path_of(page.url)).removesuffix("/").rpartition("/")[2].partition(".")[0]
-    labels = [_TITLE_PARTS.split(page.title)[0], *(text for _, text in page.headings[:1])]
+    end = last_step(page.url).partition(".")[0]
+    labels = [own_title(page), *(text for _, text in page.headings[:1])]
     people = lexicon.matcher("links.people", "links.no list", "links.elsewhere")
     return people.covering(end) == 1 or any(
         people.bits(label) == 1 and people.bits(" ".join(label.split()[-2:]))
         for label in labels
-        if len(label) <= _LONGEST_HEADING
+        if len(label) <= LONGEST_LABEL
     )
 
 
@@ -70,8 +73,7 @@ def is_thin(page: Page, lexicon: Lexicon) -> bool:
 
 
 def lists_people(page: Page, lexicon: Lexicon) -> bool:
-    names = (anchor for anchor in page.anchors if anchor and is_a_name(anchor, lexicon))
-    return len(list(islice(names, LEAST_PEOPLE))) == LEAST_PEOPLE
+    return is_a_list(anchor for anchor in page.anchors if anchor and is_a_name(anchor, lexicon))
 
 
 def _may_go_on(capture: Capture, lexicon: Lexicon) -> bool:
@@ -98,5 +100,5 @@ def _shows_the_way(page: Page, lexicon: Lexicon) -> bool:
         page.text_length > _LONGEST_INTRODUCTION
         or len(below) + len(results) >= LEAST_PEOPLE
         or any(is_a_name(text, lexicon) for _, text in page.headings[:3])
-        or len(list(islice(names, LEAST_PEOPLE))) == LEAST_PEOPLE
+        or is_a_list(names)
     )
