@@ -119,8 +119,13 @@ def kills(arguments):
                     chance,
                 )
             tally["rounds"] += 1
-            tally["same collection"] += contents(folder) == expected
-            tally["same WARC records"] += archived_urls(folder) == archived
+            rows, records = contents(folder), archived_urls(folder)
+            tally["same collection"] += rows == expected
+            tally["same WARC records"] += records == archived
+            if (rows, records) != (expected, archived):
+                changed = [row.url for row in rows if row not in expected]
+                more, fewer = dict(records - archived), dict(archived - records)
+                print(f"Round {number}: rows {changed}, records +{more} -{fewer}", flush=True)
             tally["refetched"] += sum(len(site.paths) for site in sites) - needed
         print(f"{needed} requests a round: {dict(tally)}")
 
