@@ -33,8 +33,8 @@ from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
 from homepager.filtering.fetch import NEEDS_BROWSER, NO_LINK, NOT_RENDERED, OUT_OF_SCOPE, Fetch
 from homepager.filtering.first_look import FirstLook
+from homepager.filtering.html.notices import SHORT_TEXT
 from homepager.filtering.matcher import matcher_for
-from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
 from homepager.filtering.urls import address_of, origin_of, without_route
 from homepager.settings.options import Options

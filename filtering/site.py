@@ -13,9 +13,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from homepager.filtering.graph import SiteGraph, build_graph
+from homepager.filtering.html.notices import SHORT_TEXT
 from homepager.filtering.language.identification import reads_as_chinese
 from homepager.filtering.language.lexicon import Lexicon, lexicon_for
-from homepager.filtering.notices import SHORT_TEXT
 from homepager.filtering.page import Page
 from homepager.filtering.spill import SpilledPage, SpillFile
 from homepager.filtering.urls import key_of, site_of

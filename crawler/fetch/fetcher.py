@@ -13,8 +13,8 @@ from homepager.crawler.fetch.host_client import HostClient
 from homepager.crawler.fetch.robots import Robots
 from homepager.crawler.frontier.queue import QueuedLink
 from homepager.crawler.plan import Previous, VisitPlan
-from homepager.filtering.directives import directives
 from homepager.filtering.fetch import ROBOTS_FORBIDS, Fetch, Outcome
+from homepager.filtering.html.directives import directives
 from homepager.filtering.matcher import Matcher
 from homepager.filtering.page import is_noindex
 from homepager.filtering.urls import (

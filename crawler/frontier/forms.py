@@ -14,11 +14,12 @@ from homepager.crawler.archive.capture import Capture
 from homepager.crawler.directories import LONGEST_LABEL, is_a_list, last_step, own_title
 from homepager.crawler.frontier.form_fields import Field, Form, Pairs, read_forms
 from homepager.filtering.fetch import UNREAD_FORM
+from homepager.filtering.html.links import base_of
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.reader import likeliest_name
 from homepager.filtering.language.text import decode_page
 from homepager.filtering.page import Page
-from homepager.filtering.parsing import base_of, is_nofollow
+from homepager.filtering.parsing import is_nofollow
 from homepager.filtering.urls import WEB_SCHEMES, key_of, path_of, without_route
 from homepager.settings import limits
 

@@ -3,10 +3,10 @@
 import pytest
 
 from homepager.errors import PageLimitError
-from homepager.filtering.directives import directives
+from homepager.filtering.html.directives import directives
+from homepager.filtering.html.nesting import check_nesting
+from homepager.filtering.html.notices import is_block, refresh_target
 from homepager.filtering.language.text import decode_file, decode_page
-from homepager.filtering.nesting import check_nesting
-from homepager.filtering.notices import is_block, refresh_target
 
 TEXT = "<title>朝比奈 壮吾</title><p>研究室の紹介です"
 

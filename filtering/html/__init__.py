@@ -1,0 +1,1 @@
+"""The parts of reading a page's HTML, which parsing.py puts together."""
