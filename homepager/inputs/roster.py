@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from homepager.console.output import counted, log
+from homepager.console.output import counted, first_few, log
 from homepager.errors import HomepagerError
 from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.language.text import fold, has_east_asian, one_line
@@ -15,11 +15,12 @@ from homepager.inputs.roster_headings import Role, role_of
 from homepager.inputs.rows import TableRow, read_tables
 from homepager.records.names.spelling import spellings_of
 from homepager.records.person.identifiers import has_orcid_checksum
-from homepager.records.person.institutions import institution_in
+from homepager.records.person.units.institutions import institution_in
 from homepager.records.roster.line import RosterLine
 
 _TITLE_ROWS = 20
 _NAMING = {"name", "family", "given", "other name", "other family"}
+_BESIDE_A_NAME = {"institution", "affiliation", "department", "orcid"}
 _SINGLE: tuple[Role, ...] = ("name", "given", "orcid")
 _ORCID = re.compile(r"(?<!\d)(\d{4})\W?(\d{4})\W?(\d{4})\W?(\d{3}[\dx])(?!\d)")
 _NO_VALUE = re.compile(r"\W*|#?n/?a|none|null|unknown|なし|无|無|없음", re.I)
@@ -56,6 +57,9 @@ def read_roster(path: Path) -> Roster:
     if not body:
         raise HomepagerError(f"{path} has no names.")
     columns = _columns(path, headings)
+    _require_whole_names(path, headings, columns, body)
+    if unread := [each for each in headings if each and not role_of(each)]:
+        log.info(f"{path}: not used for matching: {first_few([*map(repr, unread)])}.")
     lines = [_line(row, columns, len(headings)) for row in body]
     typed = (any(_values(row, columns["orcid"])) for row in body)
     if wrong := [line for line, has in zip(lines, typed, strict=True) if has and not line.orcid]:
@@ -89,7 +93,8 @@ def _bare_names(path: Path, rows: list[TableRow]) -> list[TableRow]:
     """Lines such as "Fisher, Peter" have been cut in two, and look like a table's."""
     cut = [row for row in rows if len(_filled(row)) > 1]
     names = sum(map(_is_catalogued, cut))
-    if 2 * names < len(cut) and 10 * len(cut) > len(rows):
+    has_header = any(role_of(cell) in _BESIDE_A_NAME for row in cut[:1] for cell in row.cells)
+    if has_header or (2 * names < len(cut) and 10 * len(cut) > len(rows)):
         raise HomepagerError(f"{path} does not say which column has the names: {_ADD_A_HEADER}.")
     body = [_as_one_cell(row) for row in rows]
     no_names = [row for row in body if re.search(r"[\d@]|://", row.cell(0))]
@@ -138,6 +143,19 @@ def _require_headed(path: Path, header: TableRow, body: list[TableRow]) -> None:
             f"{path}, line {row.line} has more cells than the header in line {header.line}: "
             "put quotation marks around a name with a comma, or head every column."
         )
+
+
+def _require_whole_names(
+    path: Path, headings: Sequence[str], columns: Columns, body: list[TableRow]
+) -> None:
+    """A heading that is merged over surname and given name stands in the first column only."""
+    for n in (n for n in columns["name"] if headings[n + 1 : n + 2] == ("",)):
+        halves = sum(_is_catalogued(TableRow(row.line, row.cells[n : n + 2])) for row in body)
+        if 2 * halves > len(body):
+            raise HomepagerError(
+                f"{path} seems to have two columns under {headings[n]!r}: "
+                "head them 'surname' and 'given name', in one line."
+            )
 
 
 def _columns(path: Path, headings: Sequence[str]) -> Columns:

@@ -8,21 +8,21 @@ from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.name import script_of
 from homepager.filtering.markup import Markup
 from homepager.filtering.site import Site
-from homepager.records.person.departments import unit_in
-from homepager.records.person.institutions import are_different, institution_in
 from homepager.records.person.listings import listed_position
-from homepager.records.person.mentioned_units import mentioned_unit
-from homepager.records.person.own_unit import (
+from homepager.records.person.positions import find_position
+from homepager.records.person.ranks import titles_in
+from homepager.records.person.record import Found
+from homepager.records.person.statements import Statements
+from homepager.records.person.units.departments import unit_in
+from homepager.records.person.units.institutions import are_different, institution_in
+from homepager.records.person.units.mentioned_units import mentioned_unit
+from homepager.records.person.units.own_unit import (
     Places,
     first_department,
     labelled_department,
     of_the_post,
     subject_between,
 )
-from homepager.records.person.positions import find_position
-from homepager.records.person.ranks import titles_in
-from homepager.records.person.record import Found
-from homepager.records.person.statements import Statements
 
 _SHORT_LINE = 100
 _LONGEST_FIELD = 120

@@ -11,11 +11,11 @@ from homepager.filtering.language.names.name import script_of
 from homepager.filtering.language.ranks import Rank
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
-from homepager.records.person.departments import unit_in
-from homepager.records.person.institutions import institution_in
 from homepager.records.person.ranks import titles_in
 from homepager.records.person.record import Found
 from homepager.records.person.statements import Statements
+from homepager.records.person.units.departments import unit_in
+from homepager.records.person.units.institutions import institution_in
 
 _SHORT_LINE = 100
 _SHORT_UNSPACED_LINE = 60

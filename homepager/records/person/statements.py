@@ -10,8 +10,8 @@ from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.text import fold
 from homepager.filtering.page import Page
 from homepager.records.person.career import current_row
-from homepager.records.person.institutions import in_script
 from homepager.records.person.ranks import titles_in
+from homepager.records.person.units.institutions import in_script
 
 # A campus's menus are often not marked as menus, and push the name far down.
 _LINES_READ = 250

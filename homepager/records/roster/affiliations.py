@@ -18,7 +18,7 @@ from homepager.records.institutions.names import (
     ror_id,
 )
 from homepager.records.names.spelling import plain_han
-from homepager.records.person.institutions import institution_in
+from homepager.records.person.units.institutions import institution_in
 
 _FILLER = re.compile("the|of|at|and|in|for|d[aeiou]s?|del|la|le|et|[ey]|fur|und|zu")
 _UNIVERSITY = re.compile(r"uni|univ|universi[td]\w*")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.reader import names_in
 from homepager.filtering.language.text import has_east_asian
-from homepager.records.person.departments import Unit, lines_with_units, unit_in
-from homepager.records.person.institutions import are_different, institution_in
 from homepager.records.person.ranks import titles_in
 from homepager.records.person.statements import YEAR, is_degree, is_past_heading, sentences
+from homepager.records.person.units.departments import Unit, lines_with_units, unit_in
+from homepager.records.person.units.institutions import are_different, institution_in
 
 _LINES_TRIED = 8
 _LINES_OF_A_SENTENCE = 6
