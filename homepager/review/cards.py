@@ -12,6 +12,7 @@ from homepager.collection.search import pages_at
 from homepager.collection.statements import AnyRow
 from homepager.crawler.archive.segments import Segments
 from homepager.errors import HomepagerError
+from homepager.filtering.language.lexicon import lexicon_for
 from homepager.filtering.matcher import matcher_for
 from homepager.filtering.urls import key_of
 from homepager.review.directories import Listing, listing_of
@@ -42,7 +43,7 @@ def card_of(
     connection: Connection, page: AnyRow, queue: Queue, segments: Segments, profile: Profile
 ) -> Card:
     stored, trouble = None, ""
-    matcher, lexicon = matcher_for(profile), page.lexicon(profile.languages)
+    matcher, lexicon = matcher_for(profile), lexicon_for(profile.languages, page.language == "zh")
     try:
         capture = segments.capture(stored_at(page))
         stored = render_stored(page.url, capture.body, matcher, capture.header("content-type"))
