@@ -78,6 +78,7 @@ def test_the_sandbox_is_given_up_only_if_it_keeps_failing(
     program.write_text(FAILING_AT_FIRST.format(starts=starts, failures=failures))
     program.chmod(0o700)
     monkeypatch.setattr(chromium, "os", SimpleNamespace(geteuid=lambda: 1000))
+    monkeypatch.setattr(chromium, "_RETRY_SECONDS", 0)
     monkeypatch.setenv("HOMEPAGER_BROWSER", str(program))
     crawl = Crawl(tmp_path / "collection", web.serve(application(3)).url, "--delay", 0)
     asked = ["--no-sandbox" not in line for line in starts.read_text().splitlines()]

@@ -51,6 +51,8 @@ _PAGES_PER_TAB = 200
 _WATCH_SECONDS = 0.25
 _ANSWER_SECONDS = 10
 _LAUNCH_TRIES = 3
+# What ended one start, such as a shortage of memory, would end an immediate second one too.
+_RETRY_SECONDS = 1
 
 
 class NoBrowserError(Exception):
@@ -146,6 +148,7 @@ class Chromium:
             except Exception as error:  # Playwright's own process may have been killed.
                 cause = str(error).partition("\n")[0]
                 await self.aclose()
+                await asyncio.sleep(_RETRY_SECONDS)
                 continue
             if not sandbox and not self._has_started:
                 why = "this system does not allow it" if os.geteuid() else "the user is root"
