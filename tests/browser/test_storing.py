@@ -1,15 +1,16 @@
 """Rendered pages in the collection: read again, recrawled, and shared among workers."""
 
 import gzip
+import json
 
 import pytest
 
 from homepager.crawler.state.redis import connect
-from tests.browser.pages import application, content, data, name
+from tests.browser.pages import application, content, data, name, shell
 from tests.cli import Crawl, contents, exported, refuse, started, succeed
 from tests.recrawling import PATHS, Recrawler
 from tests.services import wait_until
-from tests.web import Reply, department
+from tests.web import Reply, department, linking
 
 NO_BROWSER = {"env": {"HOMEPAGER_BROWSER": "none"}}
 
@@ -88,3 +89,12 @@ def test_a_worker_with_no_browser_leaves_the_site_to_one_that_has(web, redis, tm
                 succeed(*bare)
                 assert process.wait(60) == 0
     assert {row["name"] for row in exported("-d", tmp_path)} == set(map(name, range(4)))
+
+
+def test_a_shell_s_title_gains_the_heading_only_if_it_lacks_it(web, tmp_path):
+    shown = f"document.querySelector('main').innerHTML = {json.dumps(content(0))}"
+    own = shell(shown).replace("Department of Computing", f"{name(0)} | Computing")
+    site = web.serve({"/": linking("/a", "/b"), "/a": shell(shown), "/b": own})
+    rows = Crawl(tmp_path, site.url, "--delay", 0).rows
+    titles = [rows[site.url + path].title for path in "ab"]
+    assert titles == [f"{name(0)} | Department of Computing", f"{name(0)} | Computing"]

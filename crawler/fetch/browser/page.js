@@ -179,7 +179,8 @@
       // Many applications give all their pages one title.
       const title = root.querySelector("head > title");
       const heading = [...place.querySelectorAll("h1,h2")].find((each) => !each.closest("nav,header:not(main *,article *)"));
-      if (title && heading && document.title === shellTitle && heading.textContent !== shellTitle) {
+      const isInTitle = document.title.split(/\s[-–—|]\s/)[0] === heading?.textContent.trim();
+      if (title && heading && document.title === shellTitle && !isInTitle) {
         title.prepend(`${heading.textContent.slice(0, 200)} | `);
       }
       const [[forward, clicked] = []] = destinations;
