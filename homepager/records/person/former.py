@@ -3,18 +3,27 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
+from typing import Literal
 from urllib.parse import urlsplit
 
-from homepager.filtering.language.lexicon import Lexicon
+from homepager.filtering.language.lexicon import Lexicon, keys_of
 from homepager.filtering.language.text import plain_words
 from homepager.filtering.page import Page
 from homepager.filtering.site import Site
 from homepager.records.person.ranks import titles_in
 
 _LISTS_READ = 8
+_MOST_LINKS_IN = 32
 _LONGEST_HEADING = 50
+_LONGEST_ITEM = 80
+_HONORIFIC = len("Prof.Dr.")
+# The level of a line that is no heading.
+_PLAIN = 7
 _OPENING_LINES = 30
 _PLACE = re.compile(r"[^,;.(]*?\b([A-Z][^,;.(]*)")
+
+_Kind = Literal["members", "former"] | None
 
 
 def why_former(site: Site, entry: int, names: list[str], top: list[str]) -> str | None:
@@ -31,7 +40,8 @@ def why_former(site: Site, entry: int, names: list[str], top: list[str]) -> str 
 
 
 def _says_so(site: Site, page: Page, top: list[str], lexicon: Lexicon) -> bool:
-    opening = " | ".join(line[:200] for line in page.lines[:_OPENING_LINES])
+    # A notice is short. A long paragraph tells of earlier moves.
+    opening = " | ".join(line for line in page.lines[:_OPENING_LINES] if len(line) <= 200)
     if lexicon.matcher("former.leaving").bits(opening):
         return True
     has_post = False
@@ -85,43 +95,79 @@ def _heads_former(text: str, lexicon: Lexicon) -> bool:
 
 
 def _filings(site: Site, entry: int, names: list[str]) -> Iterator[bool]:
-    """For each place where a list links to the person, whether it is among the former."""
+    """For each list that names the person, whether it is among the former."""
+    graph = site.graph
     # A page that most of the site links to is in the menu.
-    if site.graph.in_degree[entry] > 4 * _LISTS_READ:
+    if graph.in_degree[entry] > _MOST_LINKS_IN:
         return
-    sources = site.graph.linking_to(entry).tolist()
-    lists = sorted(sources, key=lambda n: -len(site.pages[n].links))[:_LISTS_READ]
-    if not any(_has_former(site.pages[n], site.lexicons[n]) for n in lists):
-        return
-    for number in lists:
+    # A list often stops linking to those who left, while their pages still link to it.
+    sources = graph.linking_to(entry).tolist() or graph.linked_from(entry)[:_MOST_LINKS_IN].tolist()
+    lists = []
+    for number in sorted(sources, key=lambda n: -len(site.pages[n].links))[:_LISTS_READ]:
         page, lexicon = site.pages[number], site.lexicons[number]
-        is_roster = lexicon.matcher("links.people").bits(f"{page.title} {urlsplit(page.url).path}")
-        if is_roster or _has_former(page, lexicon):
-            yield from _filings_on(page, names, lexicon)
+        kind = _kind_of_list(page.title, page.url, lexicon)
+        # Only on a list of people may plain text be a heading.
+        texts = page.lines if kind else tuple(text for _, text in page.headings)
+        has_former = kind == "former" or _has_former(texts, page.anchors, lexicon)
+        if kind or has_former:
+            lists.append((page, kind, lexicon, has_former))
+    if any(has_former for *_, has_former in lists):
+        for page, kind, lexicon, _ in lists:
+            yield from islice(_filings_on(page, kind, names, lexicon), 1)
 
 
-def _has_former(page: Page, lexicon: Lexicon) -> bool:
-    texts = (*_title_parts(page), *(text for _, text in page.headings))
-    return any(_heads_former(text, lexicon) for text in texts)
+@lru_cache(maxsize=2**8)
+def _has_former(texts: tuple[str, ...], links: tuple[str, ...], lexicon: Lexicon) -> bool:
+    short = [text for text in texts if len(text) <= _LONGEST_HEADING]
+    found = {short[n] for n, _, _ in lexicon.matcher("former.headings").hits(short)}
+    return any(_heads_former(text, lexicon) for text in found.difference(links))
 
 
-def _title_parts(page: Page) -> list[str]:
-    return re.split(r" [-–—|·] ", page.title)
+@lru_cache(maxsize=2**12)
+def _kind_of_list(title: str, url: str, lexicon: Lexicon) -> _Kind:
+    last_step = urlsplit(url).path.rstrip("/").rpartition("/")[2].lower()
+    if last_step.partition(".")[0] in lexicon.words("former.paths") or any(
+        _heads_former(part, lexicon) for part in re.split(r" [-–—|·] ", title)
+    ):
+        return "former"
+    return "members" if lexicon.matcher("keywords.member").bits(f"{title} {last_step}") else None
 
 
-def _filings_on(page: Page, names: list[str], lexicon: Lexicon) -> Iterator[bool]:
+def _filings_on(page: Page, kind: _Kind, names: list[str], lexicon: Lexicon) -> Iterator[bool]:
     levels = {text: level for level, text in page.headings}
-    menu = set(page.menu_lines)
-    is_all_former = any(_heads_former(part, lexicon) for part in _title_parts(page))
+    menu, links = set(page.menu_lines), set(page.anchors)
+    keys = [name.replace(" ", "") for name in names]
+    # Some lists set each name as a heading, even at the level of its group's.
+    of_names = next((levels[name] for name in names if name in levels), _PLAIN)
     # That of the open heading of former members. One of the same level or above closes it.
-    level = None
+    opened = None
     for line in page.lines:
-        if len(line) < 80 and any(name in line for name in names):
-            if line not in menu:
-                yield is_all_former or level is not None
-        elif line not in levels or line in page.anchors:
+        if len(line) >= _LONGEST_ITEM or line in menu:
             continue
-        elif _heads_former(line, lexicon):
-            level = min(levels[line], level or levels[line])
-        elif level and levels[line] <= level:
-            level = None
+        level = levels.get(line, _PLAIN)
+        letters = line.replace(" ", "")
+        if starts := [letters.index(key) for key in keys if key in letters]:
+            # "Advised by Ana Ruiz" does not list her.
+            if line in links or min(starts) <= _HONORIFIC:
+                yield kind == "former" or opened is not None
+        elif line in links or (level == _PLAIN and not kind):
+            continue
+        elif _heads_former(line, lexicon) and (level < _PLAIN or _is_set_apart(line, page)):
+            opened = min(level, opened or level)
+        elif (
+            opened
+            and level <= opened
+            and (level not in (of_names, _PLAIN) or _is_group(line, lexicon))
+        ):
+            opened = None
+
+
+def _is_set_apart(line: str, page: Page) -> bool:
+    """Whether plain text serves as a heading, and is not a remark on one person."""
+    return len(line.split()) <= 3 and "(" not in line and page.lines.count(line) <= 2
+
+
+@lru_cache(maxsize=2**12)
+def _is_group(text: str, lexicon: Lexicon) -> bool:
+    groups = lexicon.matcher(*keys_of("headings"), "keywords.member", "former.not headings")
+    return len(text.split()) <= 4 and bool(groups.bits(text))
