@@ -39,6 +39,14 @@ def person_with(text, name="Wen Qiao", **others):
         ("I am a third year Marine Biology PhD student.", "PhD student"),
         ("Lecturer, Southfen University, 2011-2014", None),
         ("Education / Tides / Position: / Research Fellow", "Research Fellow"),
+        ("Ph.D, 2021-present / Advisor: Prof. Ana Ruiz", "Ph.D student"),
+        ("PhD, 2015-2020", None),
+        ("Head of Department, 2001-2009 / Professor Emeritus", "Professor Emeritus"),
+        ("Wen studied in Lyon and went to Tidal Ltd, where she is now a researcher.", "researcher"),
+        ("Ada and Tom Byron Tidal Family Trust Dean and Professor of Physics", "Professor"),
+        ('<a href="/job">Assistant Professor</a> / Tides', "Assistant Professor"),
+        ("这是我的主页 / 2021级硕士", "2021级硕士"),
+        ("Education / 4/2024-: / Reader, Northmere / 5/2020-3/2024: / Lecturer", "Reader"),
         ("Machine Learning Engineer at Tidal Ltd", "Machine Learning Engineer"),
         ('<a href="/f">Professor</a> / <a href="/s">PhD Student</a>', None),
     ],
@@ -221,3 +229,8 @@ def test_the_same_letters_are_another_rank_in_chinese():
 
 def test_a_language_file_has_a_list_for_each_rank():
     assert TABLES["levels"] == RANKS
+
+
+def test_an_employer_in_the_markups_job_title_is_no_position():
+    data = json_ld({"@type": "Person", "name": "Wen Qiao", "jobTitle": "Northmere University"})
+    assert person_of(html("Wen Qiao", f"{data}<h1>Wen Qiao</h1>")).position is None

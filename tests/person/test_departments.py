@@ -3,6 +3,13 @@ import pytest
 from tests.person.test_appointments import person_with
 
 CASES = [
+    ("Lecturer / Marine Physics / Institute for Tidal Research / Northmere University", None),
+    ("I am a Lecturer at Northmere University (Marine Physics, Tidal Research Center).", None),
+    ("Lecturer / Department of Physics (by courtesy) / Department of Tides", "Department of Tides"),
+    ("I am a Lecturer, also affiliated with the Department of Physics.", None),
+    ("Affiliated Professor, Department of Physics", "Department of Physics"),
+    ("Professor / Chair of the Department of Physics", "Department of Physics"),
+    ("Professor / Visiting Professor, Department of Physics", None),
     (
         "I am a Lecturer in the Tidal Physics Department of the School of Oceans at Northmere"
         " University.",

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.name import script_of
@@ -32,6 +33,7 @@ _HEADER_LINES = 4
 _FOOTER_LINES = 12
 _PAGES_OF_A_TEMPLATE = 3
 _CONTACT_DETAIL = re.compile(r"@|[\[({]at[\])}]|\d[\d ().-]{5,}\d", re.I)
+_ENDS_IN_A_YEAR = re.compile(r"^[^©]*, (?:19|20)\d\d$")
 _ACRONYM = re.compile(r"(?:,| at| -) ([A-Z]{3,7})(?![\w-]| \d)")
 
 
@@ -45,8 +47,14 @@ def find_appointment(
     labelled = statements.labelled
     position, line = find_position(site, entry, names, statements)
     marked = _stated(markup.position, markup)
-    # Some templates put a programme or a motto in the field for the job title.
-    if marked and (not position or marked.value.count(" ") < 2 or titles_in(marked.value, lexicon)):
+    # Some templates put a programme, an employer or a motto in the field for the job title.
+    if marked and (
+        titles_in(marked.value, lexicon)
+        or (
+            (not position or marked.value.count(" ") < 2)
+            and not institution_in(marked.value, lexicon)
+        )
+    ):
         position = marked
 
     position = position or listed_position(site, entry, names)
@@ -173,7 +181,12 @@ def _lone_centre(lines: list[str], lexicon: Lexicon) -> Found | None:
 def _template(site: Site, entry: int) -> list[str]:
     """The site's name for itself, its header and its footer. A link there may lead anywhere."""
     page = site.pages[entry]
-    footer = (line for line in page.lines[-_FOOTER_LINES:] if line not in page.anchors)
+    # Colleagues' CVs end in the same dated rows.
+    footer = (
+        line
+        for above, line in pairwise(("", *page.lines)[-_FOOTER_LINES - 1 :])
+        if line not in page.anchors and not _ENDS_IN_A_YEAR.search(above)
+    )
     return [
         page.meta.get("og:site_name", ""),
         *(

@@ -9,6 +9,7 @@ from homepager.records.person.ranks import titles_in
 _LONGEST_ROW = 150
 _DATE_LINE = 20
 _LONGEST_MONTH = len("September")
+_FIRST_WORD = re.compile(r"[A-Za-z.]+")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
@@ -17,11 +18,28 @@ def current_row(lines: list[str], lexicon: Lexicon) -> list[str]:
     for n, line in enumerate(lines):
         if len(line) < _LONGEST_ROW and (dated := _open_date(lexicon).search(line)):
             rest = f"{line[: dated.start()]} {line[dated.end() :]}".strip(" :|,()")
+            rest = _as_student(rest, lexicon)
             is_alone = len(rest) <= _LONGEST_MONTH and not titles_in(rest, lexicon)
             row = _beside(lines, n, lexicon) if is_alone else [rest]
             if _has_title(row, lexicon):
                 return row
     return _latest_row(lines, lexicon)
+
+
+def _as_student(row: str, lexicon: Lexicon) -> str:
+    """A degree that runs to the present is being studied for: "PhD" is "PhD student"."""
+    degree = _FIRST_WORD.match(row)
+    if not degree or titles_in(row, lexicon):
+        return row
+    title = f"{degree[0]} student"
+    is_known = title.lower() in lexicon.words(
+        "ranks.research student", "positions.research student"
+    )
+    return (
+        title + row[degree.end() :]
+        if is_known and lexicon.matcher("cues.degree").bits(degree[0])
+        else row
+    )
 
 
 def _latest_row(lines: list[str], lexicon: Lexicon) -> list[str]:
@@ -44,7 +62,7 @@ def _beside(lines: list[str], n: int, lexicon: Lexicon) -> list[str]:
     below = [line.lstrip(":| ") for line in lines[n + 1 : n + 3]]
     if any(map(_YEAR.search, below)):
         # A title just above another date may be that date's, unless punctuation ties it to this.
-        return below[:1] if lines[n + 1][0] in ":|" else []
+        return below[:1] if lines[n + 1][0] in ":|" or lines[n][-1] == ":" else []
     return below
 
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import zip_longest
 
 from homepager.filtering.language.lexicon import Lexicon
 from homepager.filtering.language.names.name import script_of
@@ -20,6 +19,7 @@ from homepager.records.person.units.institutions import institution_in
 _SHORT_LINE = 100
 _SHORT_UNSPACED_LINE = 60
 _MENU_ITEM = 25
+_YEAR_OF_ENTRY = re.compile(r"\d+ ?级$")
 _FIELD = re.compile(r"(?:[A-Z]\w+ ){1,3}")
 
 
@@ -43,10 +43,12 @@ def find_position(
 
 
 def _outside_menus(lines: list[str], page: Page, lexicon: Lexicon) -> Iterator[str]:
-    """A job title that is a link is an item of a menu, unless its place follows it."""
+    """A job title among links is an item of a menu, unless its place follows it."""
     links = set(page.anchors)
-    for line, following in zip_longest(lines, lines[1:], fillvalue=""):
-        is_item = line in links and len(line) <= _MENU_ITEM
+    for n, line in enumerate(lines):
+        following = lines[n + 1] if n + 1 < len(lines) else ""
+        is_alone = n > 0 and lines[n - 1] not in links and following not in links
+        is_item = line in links and len(line) <= _MENU_ITEM and not is_alone
         if not is_item or unit_in(following, lexicon) or institution_in(following, lexicon):
             yield line
 
@@ -58,11 +60,11 @@ def _position(
     other: tuple[Found | None, str] = None, ""
     for source, lines in places:
         for line in lines:
-            for title in titles_in(line, lexicon):
-                if not _is_own(title, line, names, lexicon):
-                    continue
+            for title in _own_titles(line, names, lexicon):
                 words = line[title.start : title.end]
-                found = Found(words, source), line
+                # A year of entry is part of the title: 2021级硕士.
+                year = _YEAR_OF_ENTRY.search(line, 0, title.start + 1) if words[0] == "级" else None
+                found = Found(line[year.start() : title.end] if year else words, source), line
                 if words.lower() in lexicon.words("appointments.honours"):
                     continue
                 if _is_form_of_address(title, line, names):
@@ -77,6 +79,16 @@ def _position(
                     found = Found(line[: title.end], source), line
                 other = other if other[0] else found
     return other
+
+
+def _own_titles(line: str, names: list[str], lexicon: Lexicon) -> Iterator[Rank]:
+    """In "Dean and Professor" the second title is whose the first is."""
+    end = None
+    for title in titles_in(line, lexicon):
+        is_joined = end is not None and line[end : title.start] in (" and ", " & ")
+        if is_joined or _is_own(title, line, names, lexicon):
+            end = title.end
+            yield title
 
 
 def _is_form_of_address(title: Rank, line: str, names: list[str]) -> bool:

@@ -17,7 +17,8 @@ from homepager.records.person.units.institutions import in_script
 _LINES_READ = 250
 _OPENING_LINES = 40
 _LINES_FOLLOWED = 30
-_STATEMENTS = 14
+_STATEMENTS = 18
+_LINES_ABOVE = 14
 _MENTIONS_FOLLOWED = 4
 _LONGEST_STATEMENT = 400
 _LONGEST_PARAGRAPH = 1000
@@ -64,7 +65,7 @@ def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statement
         and _mentions(line[:_LONGEST_STATEMENT], keys)
     )
     starts = list(islice(mentions, _MENTIONS_FOLLOWED))
-    if not starts or (starts[0] >= _STATEMENTS and _mentions(page.title, keys)):
+    if not starts or (starts[0] >= _LINES_ABOVE and _mentions(page.title, keys)):
         starts.append(0)
     links = set(page.anchors)
     present: list[str] = []
@@ -72,8 +73,8 @@ def read_statements(page: Page, names: list[str], lexicon: Lexicon) -> Statement
         end = min([n for n in starts if n > start] + [start + _LINES_FOLLOWED])
         present += islice(_of_the_present(lines[start:end], names, links, lexicon), _STATEMENTS)
     first = starts[0]
-    near = lines[max(first - _STATEMENTS, 0) : first + 2 * _OPENING_LINES]
-    top = [line for start in starts[:2] for line in lines[max(start - 1, 0) : start + 4]]
+    near = lines[max(first - _LINES_ABOVE, 0) : first + 2 * _OPENING_LINES]
+    top = [line for start in starts for line in lines[max(start - 1, 0) : start + 4]]
     present += current_row(near, lexicon)
     return Statements(present, _labelled(near, links, lexicon), top, lines)
 
@@ -169,7 +170,10 @@ def _end_of_present(statement: str, lexicon: Lexicon) -> tuple[int, bool]:
             return 0, False
         is_ended = _CLOSED_RANGE.match(statement, year.start()) and ". " not in statement[-40:]
         if is_ended and not lexicon.matcher("phrases.present post").bits(statement):
-            return 0, True
+            # "Chair, 2001-2009" may stand above the present post.
+            return 0, year.start() < 12 or bool(
+                titles_in(statement, lexicon)
+            ) or "," not in statement
         # A prize's year says nothing of the next line, but a date that leads a row does.
         is_row = year.start() < 12 or bool(titles_in(statement, lexicon))
         return year.start(), is_row or bool(spans)
@@ -203,7 +207,8 @@ def _claim(lexicon: Lexicon) -> re.Pattern[str]:
     claim, now = in_script(lexicon, "phrases.present post"), lexicon.pattern("appointments.now")
     lead = rf"(?:{now}|{lexicon.pattern('appointments.present')}(?: \w+)? \d{{4}})"
     return re.compile(
-        rf"{unspaced}|(?:^|(?<=[.!] ))(?:(?i:(?:{lead},? )?{lexicon.pattern('appointments.claims')}"
+        rf"{unspaced}|(?:^|(?<=[.!] )|(?<=, )(?=[a-z]))"
+        rf"(?:(?i:(?:{lead},? )?{lexicon.pattern('appointments.claims')}"
         rf"|{now},? {claim})|(?:Dr\.? )?(?P<name>[A-Z]\w+)(?: [A-Z][\w.]+){{0,2}} {claim}) "
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import dropwhile, zip_longest
 
 from homepager.filtering.language.lexicon import Lexicon
@@ -24,25 +25,65 @@ def of_the_post(
     lines: list[str], position: Found | None, affiliation: str, lexicon: Lexicon
 ) -> Iterator[str]:
     """Without the lines that give the unit of another post, and with broken names mended."""
+    post = position.value if position else ""
+    is_placed = False
     for line, following in zip_longest(lines, lines[1:], fillvalue=""):
         if unit := unit_in(line, lexicon):
             before, _, after = line.partition(unit.name)
-            if _ENDED.search(before) or (
-                position
-                and not (affiliation and affiliation in line)
-                and _is_another_post(before, position.value, lexicon)
+            is_here = bool(affiliation) and affiliation in line
+            if (
+                _ENDED.search(before)
+                or _is_another_post(before, post, is_here, lexicon)
+                or _is_second_tie(before, after or following, post, lexicon)
+                or (unit.distance > 1 and (is_placed or _ends_in_subject(before, lexicon)))
             ):
                 continue
             if _GOES_ON.fullmatch(f"{after} {following}") and has_subject(following, lexicon):
                 line = line if unit_in(following, lexicon) else f"{line} {following}"
+        # A centre that follows "Marine Physics" comes second to that department.
+        is_placed = is_placed or (not unit and _is_bare_subject(line, lexicon))
         yield line
 
 
-def _is_another_post(text: str, position: str, lexicon: Lexicon) -> bool:
-    posts = [text[t.start : t.end] for t in titles_in(text, lexicon) if t.role == "faculty"]
-    if not posts or (rank := rank_of(position, lexicon)) is None:
+def _is_another_post(before: str, position: str, is_here: bool, lexicon: Lexicon) -> bool:
+    """By the last title before the unit. `is_here` if the line names the person's university."""
+    titles = [title for title in titles_in(before, lexicon) if title.role == "faculty"]
+    if not titles or (rank := rank_of(position, lexicon)) is None:
         return False
-    return position not in text and rank not in (rank_of(post, lexicon) for post in posts)
+    post = before[titles[-1].start : titles[-1].end]
+    if post.lower() == position.lower():
+        return False
+    # A row of its own is another post even at the same rank. Prose may reword the same one.
+    return titles[-1].start == 0 or (not is_here and rank != rank_of(post, lexicon))
+
+
+def _is_second_tie(before: str, after: str, position: str, lexicon: Lexicon) -> bool:
+    """As in "affiliated with the Department of Tides" and "Department of Tides (by courtesy)"."""
+    remark = after.partition(")")[0] if after.lstrip().startswith("(") else ""
+    words = f"{before[-40:]} {remark}".lower()
+    return any(word in words and word not in position.lower() for word in _loose_ties(lexicon))
+
+
+@cache
+def _loose_ties(lexicon: Lexicon) -> set[str]:
+    """The words that rule out a centre and also qualify a title. Its chair is of a department."""
+    qualifiers = lexicon.words("ranks.before", "positions.before")
+    return set(lexicon.words("departments.not after")).intersection(qualifiers)
+
+
+def _is_bare_subject(text: str, lexicon: Lexicon) -> bool:
+    subject = text.partition(" (")[0].rstrip(",")
+    return bool(
+        _SUBJECT.fullmatch(subject)
+        and has_subject(subject.split()[-1], lexicon)
+        and not titles_in(subject, lexicon)
+        and not institution_in(subject, lexicon)
+    )
+
+
+def _ends_in_subject(before: str, lexicon: Lexicon) -> bool:
+    items = re.split(r" ?[,(] ?", before)
+    return len(items) > 1 and not items[-1] and _is_bare_subject(items[-2], lexicon)
 
 
 def first_department(
