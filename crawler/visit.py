@@ -12,6 +12,13 @@ from scrapy.crawler import Crawler
 
 from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.segments import Segments
+from homepager.crawler.barriers import (
+    NOFOLLOW,
+    SEED_IS_NO_PAGE,
+    SIGN_IN,
+    barrier_on,
+    leads_to_sign_in,
+)
 from homepager.crawler.early_passes import EarlyPasses
 from homepager.crawler.fetch.browser.chromium import Chromium
 from homepager.crawler.fetch.browser.renderer import Reading, Renderer
@@ -31,7 +38,14 @@ from homepager.crawler.state.contract import Claim, CrawlState
 from homepager.crawler.state.journal import Journal, JournalEntry, Keywords
 from homepager.crawler.state.leases import Leases
 from homepager.errors import PageLimitError
-from homepager.filtering.fetch import NEEDS_BROWSER, NO_LINK, NOT_RENDERED, OUT_OF_SCOPE, Fetch
+from homepager.filtering.fetch import (
+    NEEDS_BROWSER,
+    NO_LINK,
+    NOT_HTML,
+    NOT_RENDERED,
+    OUT_OF_SCOPE,
+    Fetch,
+)
 from homepager.filtering.first_look import FirstLook
 from homepager.filtering.html.notices import SHORT_TEXT
 from homepager.filtering.matcher import matcher_for
@@ -253,21 +267,27 @@ class Visit:
                 self._record(
                     Fetch(url, "redirect", capture.fetched_at, location=without_route(url))
                 )
-        elif not reason and (why := self._unread_form(capture, page)):
-            # Without validators, so that no 304 clears the reason.
-            self._record(replace(fetch, reason=why, etag=None, last_modified=None), page, capture)
         else:
             self._record(replace(fetch, reason=reason), page, capture)
 
-    def _unread_form(self, capture: Capture, page: Page) -> str:
-        return unread_form(capture, page, page.lexicon(self._services.model.profile.languages))
+    def _hindrance(self, fetch: Fetch, page: Page | None, capture: Capture | None) -> str:
+        """Why a page or a redirect that looks sound may hide others."""
+        if page and capture:
+            lexicon = page.lexicon(self._services.model.profile.languages)
+            if why := unread_form(capture, page, lexicon) or barrier_on(capture, page, lexicon):
+                return why
+        is_seed = address_of(fetch.url) in self._seed_addresses
+        why = self._dead_end(fetch, page) if is_seed else ""
+        return why or (SIGN_IN if leads_to_sign_in(fetch) else "")
 
     def _dead_end(self, fetch: Fetch, page: Page | None) -> str:
         """Why a seed, or what it forwards to, leads nowhere."""
         target, covers = fetch.location, self._plan.scope.covers
         if page:
             links, address = (*page.links, *page.related_links), address_of(fetch.url)
-            leads_on = any(covers(url) and address_of(url) != address for url in links)
+            leads_on = {url for url in links if covers(url) and address_of(url) != address}
+            if leads_on and leads_on <= set(page.nofollow_links):
+                return NOFOLLOW
             frame = page.frames[0] if len(page.frames) == 1 else None
             if page.text_length < SHORT_TEXT:
                 target = page.refresh or (frame if frame and not covers(frame) else None)
@@ -286,8 +306,11 @@ class Visit:
     def _record(
         self, fetch: Fetch, page: Page | None = None, capture: Capture | None = None
     ) -> None:
-        if address_of(fetch.url) in self._seed_addresses and not fetch.reason:
-            fetch = replace(fetch, reason=self._dead_end(fetch, page))
+        if fetch.reason == NOT_HTML and address_of(fetch.url) in self._seed_addresses:
+            fetch = replace(fetch, reason=SEED_IS_NO_PAGE)
+        elif not fetch.reason and (why := self._hindrance(fetch, page, capture)):
+            # Without validators, so that no 304 clears the reason.
+            fetch = replace(fetch, reason=why, etag=None, last_modified=None)
         pay = self._first_look.pay(page) if page and fetch.outcome == "page" else 0.0
         leads = self._absorb(fetch, page, pay)
         self.journal.add(fetch, page, capture, leads, pay)

@@ -14,6 +14,7 @@ from homepager.settings import limits
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 TOO_LARGE = f"larger than {limits.DECOMPRESSED_BYTES // 2**20} MB"
+_MEDIA_TYPE = re.compile(r"(?!unknown/|application/unknown)[\w.+-]+/[\w.+-]+")
 _TEMPORARY = (302, 303, 307)
 _REDIRECTS = (301, 308, *_TEMPORARY)
 _HEADER_VALUE = re.compile(r"[ -~]{1,200}")
@@ -33,7 +34,7 @@ class Capture:
 
     @property
     def is_html(self) -> bool:
-        kind = self.header("content-type").strip().lower()
+        kind = media_type(self.header("content-type"))
         return kind.startswith(HTML_TYPES) if kind else b"<" in self.body[:200]
 
     @property
@@ -59,6 +60,12 @@ class Capture:
     def parse(self, matcher: Matcher) -> Page:
         names = ("content-type", "refresh", "x-robots-tag", RENDERED_BY)
         return parse_page(self.url, self.body, matcher, {name: self.header(name) for name in names})
+
+
+def media_type(content_type: str) -> str:
+    """Empty if the header names none. A browser then goes by the content."""
+    found = _MEDIA_TYPE.match(content_type.strip().lower())
+    return found[0] if found else ""
 
 
 def header_pairs(headers: dict[Any, Any]) -> tuple[tuple[str, str], ...]:

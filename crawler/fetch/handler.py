@@ -15,7 +15,7 @@ from scrapy.exceptions import DownloadFailedError
 from scrapy.http import HtmlResponse, Response, TextResponse
 from yarl import URL
 
-from homepager.crawler.archive.capture import HTML_TYPES, TOO_LARGE, header_pairs
+from homepager.crawler.archive.capture import HTML_TYPES, TOO_LARGE, header_pairs, media_type
 from homepager.crawler.fetch.addresses import CheckedAddresses
 from homepager.errors import PageLimitError
 from homepager.settings import limits
@@ -77,7 +77,7 @@ async def _download(session: aiohttp.ClientSession, request: Request) -> Respons
         proxy_headers=for_proxy,
     ) as reply:
         meta["download_latency"] = time.monotonic() - began
-        kind = reply.headers.get("Content-Type", "").strip().lower()
+        kind = media_type(reply.headers.get("Content-Type", ""))
         is_html = kind.startswith(HTML_TYPES)
         is_wanted = 200 <= reply.status < 300 and (file_bytes or is_html or not kind)
         body = await _read(reply, file_bytes) if is_wanted else b""

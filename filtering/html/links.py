@@ -24,6 +24,11 @@ _PAGE_RELATIONS = frozenset(
     {"next", "prev", "previous", "first", "last", "up", "start", "top", "index", "contents", "toc"}
     | {"chapter", "section", "subsection", "appendix", "author", "me", "canonical"}
 )
+# A whole quoted name of a page, as in `window.open('lee.html')`.
+_QUOTED_PAGE = re.compile(
+    rf"""[(=]\s*["']([^\s"'?]+(?:{"|".join(map(re.escape, PAGE_SUFFIXES))})(?:\?[^\s"']*)?)"""
+    r"""["']\s*(?![\s+])"""
+)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -78,8 +83,13 @@ def read_links(
 
 
 def related_hrefs(tree: LexborHTMLParser) -> list[str | None]:
-    """Of each <link> that names a page, and of a menu that goes to the chosen page."""
+    """Of each <link>, <object>, pop-up link and jump menu that names a page."""
     hrefs = [node.attrs.get("href") for node in tree.tags("link") if _names_page(node)]
+    for node in tree.css("a[onclick],a[href^='javascript:' i]"):
+        if "nofollow" not in node.attrs.sget("rel").lower():
+            hrefs += _QUOTED_PAGE.findall(f"{node.attrs.sget('href')};{node.attrs.sget('onclick')}")
+    embedded = (node.attrs.sget("data") for node in tree.tags("object"))
+    hrefs += [each for each in embedded if each.partition("?")[0].endswith(PAGE_SUFFIXES)]
     options = tree.css("select[onchange] option") if tree.tags("select") else ()
     values = (node.attrs.sget("value") for node in options)
     return hrefs + [each for each in values if "/" in each or each.endswith(PAGE_SUFFIXES)]

@@ -7,20 +7,13 @@ from sqlalchemy import Connection, bindparam, select
 from homepager.collection.institutions import Institutions, find_institution
 from homepager.collection.schema import pages
 from homepager.collection.summary import SITE_COLUMNS, SiteCounts, counts_from
-from homepager.filtering.fetch import (
-    BLOCKED,
-    NEEDS_BROWSER,
-    NO_LINK,
-    NOT_RENDERED,
-    PAGE_CAP,
-    ROBOTS_FORBIDS,
-)
+from homepager.filtering.fetch import BLOCKED, DEAD_ENDS, PAGE_CAP, ROBOTS_FORBIDS
 from homepager.records.institutions.names import is_platform
 from homepager.records.roster.affiliations import as_colleagues_state, as_typed, of_site
 from homepager.records.roster.coverage import CrawledSite, RosterInstitution
 
 # Any site has dead links and files that are not pages. These may hide whole directories.
-_SERIOUS = (BLOCKED, ROBOTS_FORBIDS, PAGE_CAP, NO_LINK, NEEDS_BROWSER, NOT_RENDERED)
+_SERIOUS = (BLOCKED, ROBOTS_FORBIDS, PAGE_CAP, *DEAD_ENDS)
 _MANY_FAILED = 0.1
 _STATED = (
     select(pages.c.person["affiliation"].as_string())
@@ -67,7 +60,7 @@ def _trouble(site: SiteCounts) -> str:
     if site.cut_short:
         return f"was cut short ({site.cut_short})"
     for problem in problems:
-        are_many = problem.outcome == "failed" and problem.count > _MANY_FAILED * site.pages
-        if are_many or problem.reason in _SERIOUS:
+        are_many = problem.outcome != "missing" and problem.count > _MANY_FAILED * site.pages
+        if are_many or problem.reason.startswith(_SERIOUS):
             return f"was read in part ({problem.reason})"
     return ""

@@ -10,7 +10,7 @@ from homepager.collection.summary import SiteCounts
 from homepager.console.output import counted, log, logs_json
 from homepager.console.status import outlook_text
 from homepager.crawler.state.contract import Stage
-from homepager.filtering.fetch import DEAD_ENDS
+from homepager.filtering.fetch import DEAD_ENDS, UNREAD_FORM
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -66,9 +66,14 @@ class Progress:
             cut = f" Cut short: {site.cut_short}." if site.cut_short else ""
             found = f"{counted(site.positive, 'homepage')}, {site.uncertain:,} uncertain"
             log.info(f"{site.site}: {counted(site.pages, 'page')}, {found}.{cut}")
-            ends = (p.reason for p in site.problems if p.reason.startswith(DEAD_ENDS))
-            for reason in ends if not (site.positive or site.uncertain) else ():
-                log.warning(f"{site.site} was hardly read: {reason}.")
+            for problem in site.problems:
+                if site.positive or site.uncertain:
+                    if problem.reason.startswith(UNREAD_FORM):
+                        log.warning(f"{site.site} was read in part: {problem.reason}.")
+                elif problem.reason.startswith(DEAD_ENDS) or (
+                    problem.outcome != "left" and 2 * problem.count >= site.pages
+                ):
+                    log.warning(f"{site.site} was hardly read: {problem.reason}.")
         elif site.problems:
             self.barren(site)
         self._refresh()

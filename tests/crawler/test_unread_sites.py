@@ -6,13 +6,18 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.cli import Crawl
+from homepager import Collection
+from tests.cli import Crawl, succeed
 from tests.web import Reply, Web, linking, redirect
 
 BLOCKED = "blocked by a check against robots"
 COOKIE = {"Set-Cookie": "visit=1; Path=/"}
 INSIDE = {"/": linking("/in"), "/in": "Reached"}
 CHECK = "<title>One moment</title><p>Checking your browser before accessing the site."
+PEOPLE = [f"/people/{name}.html" for name in ("reed", "lee", "fisher")]
+DIRECTORY = linking(*PEOPLE, text="People")
+NOFOLLOW = '<meta name="robots" content="nofollow">'
+LONG = "<p>We teach and study computing. " * 40
 
 
 def refresh(target):
@@ -39,6 +44,13 @@ ENTERED = {
     "onload": {"/": """<body onload="document.location='/in'">"""},
     "a Refresh header": {"/": Reply("", headers={"Refresh": "0; url=/in"})},
     "rel=next": {"/": '<link rel="next" href="/in">' + "<p>The first page of many. " * 20},
+    "a pop-up": {
+        "/": LONG + """<a href="javascript:window.open('a.html', 'w')">x</a>""",
+        "/a.html": """<a href="#" onClick="pop('b.php?id=1'); pop('no.php?id=' + n)">x</a>""",
+        "/b.php?id=1": INSIDE["/"],
+    },
+    "an object": {"/": LONG + '<object data="a.html"></object>', "/a.html": INSIDE["/"]},
+    "a type that is none": {"/": Reply(INSIDE["/"], headers={"Content-Type": "charset=utf-8"})},
     "rel=alternate": {"/": '<link rel="alternate" hreflang="en" href="/in">'},
     "a page that sets a cookie": with_session(
         redirect("/begin", 302), begin=Reply(status=302, headers=COOKIE | {"Location": "/"})
@@ -102,6 +114,25 @@ NOT_READ = {
         {"/": '<frameset><frame src="http://other.test/">'},
         "out of scope",
     ),
+    "nofollow": ({"/": NOFOLLOW + LONG + INSIDE["/"]}, "not to follow"),
+    "nofollow on each person": (
+        {"/": linking("/a"), "/a": DIRECTORY.replace("<a ", "<a rel=nofollow ")},
+        "not to follow",
+    ),
+    "plain text": ({"/": Reply(INSIDE["/"], headers={"Content-Type": "text/plain"})}, "not HTML"),
+    "people behind a sign-in host": (
+        {"/": DIRECTORY} | dict.fromkeys(PEOPLE, redirect("http://other.test/idp/sso?a=1", 302)),
+        "sign in",
+    ),
+    "a password": ({"*": "<form><input type=password></form>" + linking("/login")}, "sign in"),
+    "a POST for the next page": (
+        {"/": DIRECTORY + "<form method=post><button>Next</button></form>", "*": ""},
+        "turns its pages by a form",
+    ),
+    "a menu outside any form": (
+        {"/": linking("/a", text="People") + "<select><option>Law<option>Art</select>", "/a": ""},
+        "a menu that we cannot work",
+    ),
     "a script that we cannot read": (
         {"/": "<p>Welcome.<script>go()</script>"},
         "JavaScript",
@@ -153,6 +184,14 @@ def test_a_reload_is_no_link_and_a_query_is_in_its_page_s_encoding(world):
 def test_a_button_s_script_does_not_forward(world):
     reasons = world.crawl.reasons(world.sites["button"])
     assert not [each for each in reasons if not each.startswith("JavaScript")]
+
+
+def test_a_304_does_not_clear_the_reason(web, tmp_path):
+    site = web.serve({"/": "Welcome"})
+    before = Crawl(tmp_path, site.url, "--delay", 0).sites[site.name]["problems"]
+    succeed("recrawl", "--all", "-d", tmp_path)
+    with Collection(tmp_path) as collection:
+        assert collection.status()["sites"][0]["problems"] == before != []
 
 
 def test_no_cookie_is_stored(world):
