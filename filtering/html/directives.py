@@ -7,7 +7,7 @@ NAMES = ("robots", "homepager")
 # How the names begin of the directives that take a value.
 _WITH_A_VALUE = ("max-", "unavailable_after")
 # Either `name:`, which begins a value or addresses a robot, or a word.
-_TOKEN = re.compile(r"([^\s,;:]+)\s*(:?)")
+_TOKEN = re.compile(r"""([^\s,;:"']+)\s*(:?)""")
 
 
 @lru_cache(maxsize=256)
@@ -21,8 +21,8 @@ def directives(values: str) -> frozenset[str]:
             for word, colon in _TOKEN.findall(part):
                 if is_value:
                     is_value = bool(colon)
-                elif colon and word.startswith(_WITH_A_VALUE):
-                    is_value = True
+                elif word.startswith(_WITH_A_VALUE):
+                    is_value = "=" not in word
                 # The hours of a date address nobody.
                 elif colon and not word.isdigit():
                     is_ours = word.partition("/")[0] in (*NAMES, "*")

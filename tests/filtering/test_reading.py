@@ -51,6 +51,9 @@ def test_a_user_s_file(text, encoding):
     [
         ("max-image-preview:none", ""),
         ("max-image-preview: none, nofollow", "nofollow"),
+        ("max-image-preview none, nofollow", "nofollow"),
+        ("max-snippet=20 noindex", "noindex"),
+        ('"noindex, nofollow"', "noindex nofollow"),
         ("NONE", "noindex nofollow"),
         ("noindex nofollow", "noindex nofollow"),
         ("googlebot: nofollow, homepager: noindex", "noindex"),
