@@ -103,10 +103,12 @@ def _linked_targets(origin: str, pages: Mapping[str, Path]) -> dict[str, str]:
 
 
 def _names_before_saving(name: str, files: Mapping[str, Path]) -> Iterator[str]:
-    """wget may add `.html` (-E) or `.1` (a folder has the name), and write `@` for `?`."""
+    """wget may add `.html` (-E), `.1` (a folder has the name), `index.html`, `@` or escapes."""
     yield name
     shorter = re.sub(r"\.(?:html|1)$", "", name)
-    for each in (name.replace("@", "?", 1), shorter, shorter.replace("@", "?", 1)):
+    queried = name.replace("@", "?", 1)
+    folder = re.sub(r"/index\.html(?=$|\?)", "/", queried, count=1)
+    for each in (queried, shorter, shorter.replace("@", "?", 1), folder, unquote(name)):
         if each not in files:
             yield each
 

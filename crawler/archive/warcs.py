@@ -14,11 +14,17 @@ from isal import igzip_lib
 from homepager.errors import HomepagerError
 from homepager.settings import limits
 
-WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst", ".wacz")
+# Heritrix and warcprox leave `.open` on the last file of a crawl that was stopped.
+WARC_SUFFIXES = (".warc", ".warc.gz", ".warc.zst", ".wacz", ".warc.open", ".warc.gz.open")
 
 IsWanted = Callable[[WarcRecord], bool]
 # With its content, unless that is unwanted or too large.
 Records = Iterator[tuple[WarcRecord, bytes | None]]
+
+
+def is_warc_name(path: str) -> bool:
+    """macOS adds a `._` file beside each one that it zips, or copies to another system's disk."""
+    return path.lower().endswith(WARC_SUFFIXES) and not path.rpartition("/")[2].startswith("._")
 
 
 def read_records(location: str, is_wanted: IsWanted) -> Records:
@@ -42,10 +48,7 @@ def _read_wacz(stream: IO[bytes], name: str, is_wanted: IsWanted) -> Records:
         package = zipfile.ZipFile(stream)
     except zipfile.BadZipFile:
         raise HomepagerError(f"{name} is cut off or damaged: its ZIP index is missing.") from None
-    # macOS adds a `._` file beside each one that it zips.
-    members = [
-        n for n in package.namelist() if n.lower().endswith(WARC_SUFFIXES) and "/._" not in n
-    ]
+    members = list(filter(is_warc_name, package.namelist()))
     damages = [] if members else [f"{name} holds no WARC file."]
     for member in members:
         try:

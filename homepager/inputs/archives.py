@@ -9,15 +9,13 @@ import fsspec
 
 from homepager.console.output import log
 from homepager.crawler.archive.mirrors import mirrored_host
-from homepager.crawler.archive.warcs import WARC_SUFFIXES
+from homepager.crawler.archive.warcs import WARC_SUFFIXES, is_warc_name
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import decode_file
 from homepager.inputs.urls import typed_url
 from homepager.settings import limits
 
 _LIST_SUFFIXES = (".paths", ".paths.gz", ".txt")
-# A folder such as `index.php` reads as a host name, but is none.
-_NOT_DOMAINS = (".htm", ".html", ".php")
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def _listed(path: str, prefix: str | None) -> Iterator[str]:
 
 
 def _in_folder(folder: Path) -> list[str]:
-    warcs = [path for path in folder.rglob("*") if path.name.lower().endswith(WARC_SUFFIXES)]
+    warcs = [path for path in folder.rglob("*") if is_warc_name(path.name)]
     # `wget --protocol-directories` puts each host's folder in one named for the scheme.
     inside = [path for pattern in ("*", "http/*", "https/*") for path in folder.glob(pattern)]
     mirrors = [folder] if _is_mirror(folder.resolve()) else list(filter(_is_mirror, inside))
@@ -74,8 +72,7 @@ def _in_folder(folder: Path) -> list[str]:
 
 
 def _is_mirror(path: Path) -> bool:
-    host = mirrored_host(path)
-    return path.is_dir() and not host.endswith(_NOT_DOMAINS) and bool(typed_url(host))
+    return path.is_dir() and bool(typed_url(mirrored_host(path)))
 
 
 def _archive(location: str) -> Archive:

@@ -8,7 +8,7 @@ from pathlib import Path
 from homepager.classify.training.sample import LabelledSite
 from homepager.crawler.archive.capture import Capture
 from homepager.crawler.archive.reader import read_archive
-from homepager.crawler.archive.warcs import WARC_SUFFIXES
+from homepager.crawler.archive.warcs import is_warc_name
 from homepager.errors import HomepagerError, PageLimitError
 from homepager.filtering.language.text import fold
 from homepager.filtering.matcher import matcher_for
@@ -28,7 +28,7 @@ class Corpus:
 
 
 def load_corpus(folder: Path, profile: Profile, positive: Collection[str] | None = None) -> Corpus:
-    archives = sorted(path for path in folder.rglob("*") if path.name.endswith(WARC_SUFFIXES))
+    archives = sorted(path for path in folder.rglob("*") if is_warc_name(path.name))
     if not archives or not (folder / "labels.csv").is_file():
         raise HomepagerError(f"{folder} is not a corpus: it needs WARC files and labels.csv.")
     labels = read_labels(folder / "labels.csv", positive)

@@ -1,5 +1,6 @@
 """A list or table of URLs: where its rows begin, and what its columns are called."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from homepager.inputs.rows import TableRow, read_rows
 from homepager.inputs.urls import begins_with_url
 
 _MOST_LINES_NAMED = 5
+_MEANT_AS_URL = re.compile(r"://|^https?[:;/]|^www[.,]")
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def _is_header(rows: list[TableRow], listing: Listing) -> bool:
 
 def _looks_mistyped(row: TableRow, below: list[TableRow]) -> bool:
     cells = (row.cell(n) for r in below for n, cell in enumerate(r.cells) if begins_with_url(cell))
-    return any("://" in cell for cell in (cells if below else row.cells))
+    return any(_MEANT_AS_URL.search(fold(cell)) for cell in (cells if below else row.cells))
 
 
 def _repeats(row: TableRow, header: TableRow) -> bool:

@@ -6,6 +6,9 @@ from homepager.errors import HomepagerError
 from homepager.filtering.urls import PAGE_SUFFIXES, normalise, site_of
 
 _HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z][a-z0-9-]+|\d+)(?::\d+)?|localhost(?::\d+)?|\[.+")
+_SCHEME = re.compile(r"<?https?://(?!https?:)", re.I)
+# `index.php` reads as a host name, but is none.
+_NOT_DOMAINS = (".htm", ".html", ".php", ".pdf", ".csv", ".xlsx")
 _NUMBER = re.compile(r"[\d.,:/ -]+")
 _MARKS = re.compile(r"[\s,;|、，；]+")
 _SECOND_URL = re.compile(r"[\s,;|、，；]<?(?:https?://|www\.)|\s[\w-]+\.[\w.-]+/", re.I)
@@ -17,14 +20,14 @@ def typed_url(text: str) -> str | None:
     text = text.strip()
     if _SECOND_URL.search(text) or _has_words(text):
         return None
-    if "://" not in text:
+    if not (has_scheme := _SCHEME.match(text)):
         host = text.partition("/")[0]
         is_number = _NUMBER.fullmatch(host) and host.count(".") != 3
-        if is_number or "@" in host or " " in host:
+        if is_number or "@" in host or " " in host or host.endswith((":", *_NOT_DOMAINS)):
             return None
     if not (url := normalise(text)) or _MARKS.search(site := site_of(url)):
         return None
-    return url if "://" in text or _HOST.fullmatch(site) else None
+    return url if has_scheme or _HOST.fullmatch(site) else None
 
 
 def required_url(text: str) -> str:

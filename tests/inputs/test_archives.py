@@ -10,6 +10,7 @@ import pytest
 
 from homepager.crawler.archive.reader import read_archive
 from homepager.settings import limits
+from homepager.inputs.archives import find_archives
 from tests.archives import write_warc
 from tests.cli import contents, refuse, succeed
 from tests.services import require
@@ -101,6 +102,13 @@ def test_revisits_give_their_pages_and_the_rest_is_counted(tmp_path):
     assert "original is not in the same file: 1" in said
 
 
+def test_a_folder_gives_an_unfinished_file_and_none_of_macos_s(tmp_path):
+    for name in ("a.warc.gz", "b.warc.gz.open", "._a.warc.gz"):
+        (tmp_path / name).touch()
+    found = [each.location for each in find_archives([str(tmp_path)], None)]
+    assert found == [str(tmp_path / "a.warc.gz"), str(tmp_path / "b.warc.gz.open")]
+
+
 def test_a_wacz_is_read_past_a_damaged_member(tmp_path):
     (tmp_path / "in").mkdir()
     with zipfile.ZipFile(tmp_path / "in/a.wacz", "w") as package:
@@ -120,12 +128,14 @@ def test_a_wacz_is_read_past_a_damaged_member(tmp_path):
         "-E",
         "-E -k -K -p",
         "-E --restrict-file-names=windows",
+        "--restrict-file-names=ascii",
         "--save-headers",
         "--protocol-directories",
     ],
 )
 def test_wget_mirrors_give_the_site_s_own_urls(web, tmp_path, flags):
     paths = ["/people/mira.tolland", "/people/a.png", "/p.php?id=1&at=a/b", "/caf%C3%A9", "/b.html"]
+    paths.append("/~ann/")
     pages = {path: profile(n, '<a href="/">Top</a>') for n, path in enumerate(paths)}
     others = {
         "/logo": Reply(b"\x89PNG\0<", headers={"Content-Type": "image/png"}),
@@ -138,5 +148,5 @@ def test_wget_mirrors_give_the_site_s_own_urls(web, tmp_path, flags):
     subprocess.run(command, check=True)
     assert "not HTML: 3" in succeed("ingest", tmp_path / "m", "-d", tmp_path).stderr
     found = {row.url.removeprefix(site.origin): row.title for row in contents(tmp_path)}
-    assert found.keys() == {"/index.html", *paths}
+    assert found.keys() == {"/", *paths}
     assert all(found[path].startswith("Miriam") for path in paths)
