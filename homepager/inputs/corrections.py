@@ -19,6 +19,7 @@ from homepager.collection.people.reading import current_id, homepage_at, page_of
 from homepager.collection.statements import AnyRow
 from homepager.errors import HomepagerError
 from homepager.filtering.language.text import fold, one_line
+from homepager.inputs.roster_headings import role_of
 from homepager.inputs.rows import TableRow
 from homepager.inputs.tables import UrlTable
 from homepager.inputs.urls import typed_url
@@ -34,6 +35,9 @@ EMPTY = "-"
 
 _COLUMNS = (*FIELDS, "same_as", "split")
 _YES, _NO = ("yes", "y", "true", "1", "はい", "○"), ("no", "n", "false", "0", "いいえ", "×")
+# A word processor or a Japanese keyboard gives these for EMPTY.
+_DASHES = (EMPTY, "–", "—", "−", "－", "ー")
+_FORMULA_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _LONGEST = 200
 _MOST_WARNINGS = 5
 
@@ -63,8 +67,10 @@ class CorrectionSheet:
 def checked(name: str, typed: str) -> str | None:
     """A field's value as it is stored. Raises HomepagerError for one that it cannot have."""
     text = one_line(typed)
-    if text in ("", EMPTY):
+    if not text or text in _DASHES:
         return "false" if name == "former" else None
+    if _FORMULA_ERROR.fullmatch(text):
+        raise HomepagerError(f"{name} is a spreadsheet's error, {text}: leave the cell blank")
     value: str | None = text if len(text) <= _LONGEST else None
     expected = f"at most {_LONGEST} characters"
     if name in ("former", "split"):
@@ -93,7 +99,8 @@ def find_corrections(database: Database, table: UrlTable) -> CorrectionSheet:
     if twice := [name for name in columns if headings.count(name) > 1]:
         raise HomepagerError(f"{table.path} has two columns headed {twice[0]}.")
     sheet, problems = CorrectionSheet(bool(columns)), list[tuple[TableRow, str]]()
-    sheet.warnings += [f"The column {each!r} is not read." for each in _unread(headings)]
+    unread = _unread([each for n, each in enumerate(headings) if n != table.url_column])
+    sheet.warnings += [f"The column {each!r} is not read." for each in unread]
     said: dict[tuple[str, str], tuple[int, str | None]] = {}
     with database.reading() as connection:
         for row in table.rows if columns else ():
@@ -227,8 +234,11 @@ def _edited(
 
 
 def _unread(headings: list[str]) -> list[str]:
-    """The headings that look like a mistyped field."""
+    """The headings that look like a field, mistyped or by another name."""
     known = {*_COLUMNS, *Row.__dataclass_fields__, *PersonRecord.__dataclass_fields__}
     return [
-        each for each in headings if each not in known and get_close_matches(each, _COLUMNS, 1, 0.7)
+        each
+        for each in headings
+        if each not in known
+        and (get_close_matches(each, _COLUMNS, 1, 0.7) or role_of(each) not in (None, "id"))
     ]

@@ -21,6 +21,7 @@ Role = Literal[
 ]
 
 _PERSON = "(?:full|display|person|staff|employee|researcher|author|faculty|member|scholar|pi)s?"
+_OWN = "(?:home|current|primary|main)?"
 # A reading or a romanised form.
 _OTHER_FORM = re.compile(
     "フリガナ|ふりがな|カタカナ|カナ|かな|ヨミガナ|よみがな|ヨミ|よみ|読み(?:仮名)?|ローマ字|英字|英語|英文"
@@ -43,16 +44,18 @@ _HEADINGS: dict[Role, str] = {
     "middle": "middle(?:names?|initials?)?|mi|segundonombre",
     "other family": "セイ|せい",
     "other given": "メイ|めい",
-    "institution": "(?:home)?(?:institution|university|organi[sz]ation|employer|org)(?:name)?"
+    "institution": f"{_OWN}(?:institution|university|organi[sz]ation|employer|org|inst|univ?)"
+    "(?:name)?"
     "|ror(?:id)?|domain|hochschule|universitat|einrichtung|etablissement|universite|institucion"
     "|universidad|instituicao|universidade|(?:所属|研究)?(?:機関|大学)名?|学校|學校|大學|高校|院校"
     "|机构|機構|(?:소속)?(?:기관|대학교?|학교)명?",
-    "affiliation": "affiliations?|institute?|college|school|afiliacion|afiliacao|所属先?"
+    "affiliation": f"{_OWN}affiliations?|institute?|college|school|afiliacion|afiliacao|所属先?"
     "|(?:工作|所在)?(?:单位|單位)|소속",
-    "department": "(?:department|dept|unit|division)(?:name)?|faculty|abteilung|fachbereich"
+    "department": f"{_OWN}(?:department|dept|(?:organi[sz]ational|org)?unit|division)(?:name)?"
+    "|faculty|abteilung|fachbereich"
     "|fakultat|departement|laboratoire|departamento|facultad|faculdade|(?:所属)?(?:部局|部署|学部"
     "|学科|専攻|研究科)名?|院系|学院|學院|系所?|部门|部門|학과|학부|부서",
-    "orcid": "orcid(?:id)?",
+    "orcid": "orcid(?:id|identifier|url|link|number|no|番号)?",
     "id": f"(?:{_PERSON}|personnel|own|local)(?:id|no|number)|id|personalnummer|matricul[ea]"
     "|(?:職員|教員|研究者)番号|工号|工號|职工号|사번|교번",
 }

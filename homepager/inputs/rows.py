@@ -17,8 +17,9 @@ from homepager.inputs.urls import begins_with_url
 from homepager.settings import limits
 
 _DELIMITERS = "\t;,|"
-_INVISIBLE = re.compile(r"[\ufeff\u200b\x1a]")
-_NOT_CONTENT = re.compile(rf"\s+#.*|{_INVISIBLE.pattern}")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\xad\x1a]")
+# "Chair #2" has no comment, but a URL before "#2" has.
+_COMMENT = re.compile(r"^(\S+\.\w\S*)\s+#.*|\s+#(?!\d).*")
 # Lines that are no row in any table.
 _REMARK = re.compile(r"sep=|#+ +[^\W\d]")
 # First cells that make no comment: the heading `#`, a spreadsheet's error, and a row's number.
@@ -132,8 +133,9 @@ def _sheets(path: Path, data: bytes, has_comments: bool) -> Iterator[tuple[str, 
 
 
 def _tidied(cells: Iterable[str], has_comments: bool) -> tuple[str, ...]:
-    unwanted = _NOT_CONTENT if has_comments else _INVISIBLE
-    return tuple([unwanted.sub("", cell).strip() for cell in cells])
+    if has_comments:
+        cells = [_COMMENT.sub(r"\1", cell) if "#" in cell else cell for cell in cells]
+    return tuple([_INVISIBLE.sub("", cell).strip() for cell in cells])
 
 
 def _is_comment(path: Path, number: int, line: str, has_comments: bool) -> bool:

@@ -62,10 +62,11 @@ def read_sheet(table: UrlTable) -> list[SheetRow]:
         answer: Answer | None = "unsure" if label.word in GIVING_UP else None
         if label.positive is not None:
             answer = "yes" if label.positive else "no"
+        columns = {re.sub(r"[ -]", "_", name): cell for name, cell in label.columns.items()}
         # An export puts ' before what a spreadsheet would take for a formula.
-        who = _GUARD.sub("", one_line(label.columns.get("judged_by", "")))
+        who = _GUARD.sub("", one_line(columns.get("judged_by", "")))
         try:
-            at = _seconds(label.columns.get("judged_at", "")) if answer else None
+            at = _seconds(columns.get("judged_at", "")) if answer else None
             entries.append(SheetRow(label.url, label.line, answer, who, at))
         except (ValueError, OverflowError):
             why = "judged_at must be a past time, such as 2026-04-01T09:30:00Z"

@@ -160,7 +160,9 @@ def test_an_old_export_of_people_says_nothing_of_a_newcomer(campus):
 def test_a_correction_and_an_identifier_are_edited_in_a_fresh_export(campus, command):
     campus.ingest({A: homepage(NAME, orcid=ORCID)})
     stale = campus.run(command, "--format", "csv").stdout
-    assert "'postion' is not read" in campus.label(f"url,position,postion\n{A},Dean,x\n").stderr
+    said = campus.label(f"url,position,postion,Dept\n{A},Dean,x,y\n").stderr
+    assert "'postion' is not read" in said
+    assert "'dept' is not read" in said
     campus.label(stale.replace(ORCID, OTHER_ORCID))
     assert (campus.rows()[A].position, campus.rows()[A].identifiers) == (
         "Dean",

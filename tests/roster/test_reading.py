@@ -44,6 +44,15 @@ def test_the_other_columns_are_understood_and_kept(read):
     assert line.cells[3] == "Room #4"
 
 
+def test_longer_headings_are_understood_and_unknown_ones_named(read, caplog):
+    caplog.set_level("INFO", "homepager")
+    header = "Name,Current Institution,Organisational unit,ORCID URL,Works at"
+    (line,) = read(f"{header}\nAnn Lee,Elm,Law,https://orcid.org/0000-0002-1825-0097,Oak").lines
+    assert (line.institution, line.department) == (("Elm",), "Law")
+    assert line.orcid == "0000-0002-1825-0097"
+    assert "not used for matching: 'Works at'" in caplog.text
+
+
 def test_a_mistyped_orcid_is_named_and_not_used(read, caplog):
     assert not read("name,orcid\nAnn Lee,0000-0002-1825-0098\n").lines[0].orcid
     assert "line 2" in caplog.text
@@ -57,6 +66,9 @@ def test_a_mistyped_orcid_is_named_and_not_used(read, caplog):
         ("Peter Fisher,Elm University\nAnn Lee,Oak University\n", "which column has the names"),
         ("name,institution\nFisher, Peter,Elm University\n", "line 2 has more cells"),
         ("Name,Full name\nA B,C D\n", "'Name' and 'Full name'"),
+        ("Staff,Dept\nLee,Law\n", "which column has the names"),
+        ("氏名,,所属\n山田,太郎,工学部\n", "two columns under '氏名'"),
+        ("Name,,Dept\nLast,First,\nLee,Ann,Law\n", "two columns under 'Name'"),
         ("Surname,Room\nFisher,4\n", "none for the rest of the name"),
         ("https://a.example/\nhttps://b.example/\n", "line 1 is not a name"),
     ],
