@@ -26,7 +26,7 @@ from homepager.settings.profile import load_profile
 
 VERDICTS = Path(__file__).with_name("name_verdicts.csv")
 SAMPLE = 100
-SEED = 19
+SEED = 43
 MOST_OF_A_HOST = 6
 FOLDERS = [*CORPORA, CORPORA[0].with_name("modern-world")]
 JUDGED = ("name", "position", "rank", "department", "affiliation", "former")
