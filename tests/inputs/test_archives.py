@@ -9,8 +9,8 @@ import zlib
 import pytest
 
 from homepager.crawler.archive.reader import read_archive
-from homepager.settings import limits
 from homepager.inputs.archives import find_archives
+from homepager.settings import limits
 from tests.archives import write_warc
 from tests.cli import contents, refuse, succeed
 from tests.services import require
