@@ -8,7 +8,7 @@ from homepager.crawler.archive.capture import Capture
 from homepager.crawler.directories import is_a_list
 from homepager.crawler.fetch.browser.lists import asks_for_more, is_a_name
 from homepager.crawler.fetch.browser.signs import is_directory, lacks_list, lists_people
-from homepager.filtering.fetch import UNREAD_FORM, Fetch
+from homepager.filtering.fetch import SIGN_IN, UNREAD_FORM, Fetch
 from homepager.filtering.html.notices import SHORT_TEXT
 from homepager.filtering.html.shells import SURROUNDINGS
 from homepager.filtering.language.lexicon import Lexicon
@@ -16,11 +16,9 @@ from homepager.filtering.language.text import decode_page
 from homepager.filtering.page import Page
 from homepager.filtering.urls import site_of
 
-SIGN_IN = "asks to sign in"
 NOFOLLOW = f"{UNREAD_FORM}asks robots not to follow its links"
 PAGED_BY_FORM = f"{UNREAD_FORM}turns its pages by a form, which we do not submit"
 UNUSED_MENU = f"{UNREAD_FORM}shows nobody, and has a menu that we cannot work"
-SEED_IS_NO_PAGE = "the seed is not HTML"
 
 _SIGN_IN_URL = re.compile(
     r"[/._-](?:(?:web)?log[_-]?[io]n|sign[_-]?in|sso|idp|saml2?|shibboleth|o?auth2?)(?![a-z])", re.I

@@ -12,13 +12,7 @@ from scrapy.crawler import Crawler
 
 from homepager.crawler.archive.capture import Capture, describe_page
 from homepager.crawler.archive.segments import Segments
-from homepager.crawler.barriers import (
-    NOFOLLOW,
-    SEED_IS_NO_PAGE,
-    SIGN_IN,
-    barrier_on,
-    leads_to_sign_in,
-)
+from homepager.crawler.barriers import NOFOLLOW, barrier_on, leads_to_sign_in
 from homepager.crawler.early_passes import EarlyPasses
 from homepager.crawler.fetch.browser.chromium import Chromium
 from homepager.crawler.fetch.browser.renderer import Reading, Renderer
@@ -41,9 +35,12 @@ from homepager.errors import PageLimitError
 from homepager.filtering.fetch import (
     NEEDS_BROWSER,
     NO_LINK,
+    NOINDEX,
     NOT_HTML,
     NOT_RENDERED,
     OUT_OF_SCOPE,
+    SEED_IS_NO_PAGE,
+    SIGN_IN,
     Fetch,
 )
 from homepager.filtering.first_look import FirstLook
@@ -295,6 +292,8 @@ class Visit:
                 target = page.refresh
             if not (target or leads_on) and page.text_length < _LONGEST_NOTICE:
                 return NO_LINK
+            if page.noindex and not target:
+                return NOINDEX
         if target and not covers(target):
             return f"{OUT_OF_SCOPE} {target}"
         self._seed_addresses.update([address_of(target)] if target else [])

@@ -15,6 +15,7 @@ from homepager.filtering.html.directives import NAMES, directives
 from homepager.filtering.html.lines import as_lines, lines_in, tidy
 from homepager.filtering.html.links import (
     base_of,
+    header_hrefs,
     read_links,
     read_translations,
     related_hrefs,
@@ -71,7 +72,7 @@ def parse_page(
         node.attrs.get("src") for name in ("frame", "iframe") for node in tree.tags(name)
     )
     refreshes = resolved([refresh_target(refresh_value or headers.get("refresh", ""))])
-    related = resolved(related_hrefs(tree))
+    related = resolved([*related_hrefs(tree), *header_hrefs(headers.get("link", ""))])
     microdata = _read_microdata(tree) if "itemscope" in html else ()
     translations = read_translations(tree, base) if "hreflang" in html else ()
     code = [node.text_lexbor() for node in scripts[:20]]
@@ -165,12 +166,13 @@ def _read_meta(tree: LexborHTMLParser) -> tuple[dict[str, str], str, str]:
     kept, robots, refresh = {}, "", ""
     for node in tree.tags("meta"):
         attributes = node.attrs
+        header = attributes.sget("http-equiv").lower()
         name = (attributes.get("name") or attributes.sget("property")).lower()
         if name in _META_KEPT:
             kept[name] = tidy(attributes.sget("content"))[:500]
-        elif name in NAMES:
+        elif header == "x-robots-tag" or not NAMES.isdisjoint(name.replace(",", " ").split()):
             robots += "\n" + attributes.sget("content")
-        elif not name and attributes.sget("http-equiv").lower() == "refresh":
+        elif not name and header == "refresh":
             refresh = refresh or attributes.sget("content")
     return kept, robots, refresh
 

@@ -58,7 +58,7 @@ class Capture:
         return url if url and url.startswith(WEB_SCHEMES) else None
 
     def parse(self, matcher: Matcher) -> Page:
-        names = ("content-type", "refresh", "x-robots-tag", RENDERED_BY)
+        names = ("content-type", "link", "refresh", "x-robots-tag", RENDERED_BY)
         return parse_page(self.url, self.body, matcher, {name: self.header(name) for name in names})
 
 

@@ -1,10 +1,10 @@
-"""Reads a site's sitemaps: indexes, gzip, and plain lists of URLs."""
+"""Reads a site's sitemaps: indexes, gzip, feeds, and plain lists of URLs."""
 
 import re
 import zlib
 from collections import deque
 
-from lxml.etree import XMLSyntaxError
+from lxml.etree import XMLParser, XMLSyntaxError, fromstring
 from scrapy.utils.sitemap import Sitemap
 
 from homepager.crawler.fetch.handler import NoAnswerError
@@ -15,7 +15,9 @@ from homepager.filtering.urls import WEB_SCHEMES, origin_of, resolve, site_of
 from homepager.settings import limits
 
 _UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
-_XML_START = re.compile(rb"<\?xml|<(?:\w+:)?(?:urlset|sitemapindex)|\A(?:\xff\xfe<|\xfe\xff\0<)")
+_XML_START = re.compile(
+    rb"<\?xml|<(?:\w+:)?(?:urlset|sitemapindex|rss|feed)|\A(?:\xff\xfe<|\xfe\xff\0<)"
+)
 
 
 async def listed_urls(origin: str, client: HostClient, robots: Robots) -> list[str]:
@@ -56,7 +58,17 @@ def parse_sitemap(body: bytes) -> tuple[bool, list[str]]:
                 else decode_page(body, "text/plain; charset=utf-8")[1].split()
             )
             return False, [word for word in words if word.startswith(WEB_SCHEMES)]
-        sitemap = Sitemap(body if body.startswith(_UTF_16_MARKS) else body[start.start() :])
+        sitemap = Sitemap(xml := body if body.startswith(_UTF_16_MARKS) else body[start.start() :])
+        if sitemap.type in ("rss", "feed"):
+            return False, _links_in_feed(xml)
         return sitemap.type == "sitemapindex", [entry["loc"] for entry in sitemap]
     except (zlib.error, XMLSyntaxError, StopIteration):
         return False, []
+
+
+def _links_in_feed(xml: bytes) -> list[str]:
+    """The sitemap protocol allows RSS and Atom too."""
+    feed = fromstring(xml, XMLParser(recover=True, resolve_entities=False))
+    links = (link for each in feed.iter("{*}item", "{*}entry") for link in each.findall("{*}link"))
+    pages = (link for link in links if link.get("rel", "alternate") == "alternate")
+    return [(link.get("href") or link.text or "").strip() for link in pages]

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-NAMES = ("robots", "homepager")
+NAMES = frozenset({"robots", "homepager"})
 # How the names begin of the directives that take a value.
 _WITH_A_VALUE = ("max-", "unavailable_after")
 # Either `name:`, which begins a value or addresses a robot, or a word.

@@ -29,6 +29,7 @@ _QUOTED_PAGE = re.compile(
     rf"""[(=]\s*["']([^\s"'?]+(?:{"|".join(map(re.escape, PAGE_SUFFIXES))})(?:\?[^\s"']*)?)"""
     r"""["']\s*(?![\s+])"""
 )
+_HEADER_LINK = re.compile(r"""<([^<>]*)>[^<>]*?\brel\s*=\s*["']?([\w ]*)""", re.I)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -93,6 +94,12 @@ def related_hrefs(tree: LexborHTMLParser) -> list[str | None]:
     options = tree.css("select[onchange] option") if tree.tags("select") else ()
     values = (node.attrs.sget("value") for node in options)
     return hrefs + [each for each in values if "/" in each or each.endswith(PAGE_SUFFIXES)]
+
+
+def header_hrefs(link_header: str) -> list[str]:
+    """A server may say there what a <link> would."""
+    found = _HEADER_LINK.findall(link_header)
+    return [href for href, rel in found if not _PAGE_RELATIONS.isdisjoint(rel.lower().split())]
 
 
 def read_translations(tree: LexborHTMLParser, base: str) -> tuple[tuple[str, str], ...]:

@@ -55,10 +55,6 @@ def find_institution(connection: Connection, text: str) -> Institution | None:
     return _first(connection, [f"id {ror}"] if (ror := ror_id(text)) else [*domains, *names])
 
 
-def institution_of_site(connection: Connection, site: str) -> Institution | None:
-    return Institutions(connection).of_page(site, site)
-
-
 class Institutions:
     """For the pages of one transaction."""
 

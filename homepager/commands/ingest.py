@@ -109,6 +109,8 @@ def _classify(
                 if archives:
                     damages = copy_archives(workspace, pool, archives, hosts, progress.read_archive)
                 classify_stale(workspace, pool, progress.finished)
+    if hosts and not progress.pages:
+        log.warning(f"No new page is on a host that fits --hosts {' '.join(hosts)}.")
     if progress.totals["sites"] or not damages:
         say_closing_summary(workspace.database, directory, time.monotonic() - began)
     for damage in damages[:-1]:

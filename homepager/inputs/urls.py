@@ -6,7 +6,7 @@ from homepager.errors import HomepagerError
 from homepager.filtering.urls import PAGE_SUFFIXES, normalise, site_of
 
 _HOST = re.compile(r"(?:[\w-]+\.)+(?:[a-z][a-z0-9-]+|\d+)(?::\d+)?|localhost(?::\d+)?|\[.+")
-_SCHEME = re.compile(r"<?https?://(?!https?:)", re.I)
+_SCHEME = re.compile(r"<?[a-z]+://(?!https?:)", re.I)
 # `index.php` reads as a host name, but is none.
 _NOT_DOMAINS = (".htm", ".html", ".php", ".pdf", ".csv", ".xlsx")
 _NUMBER = re.compile(r"[\d.,:/ -]+")

@@ -50,6 +50,8 @@ def test_a_list_of_paths_and_a_host_filter(tmp_path):
     (tmp_path / "warc.paths.gz").write_bytes(gzip.compress(b"crawl-data/a.warc.gz\r\n"))
     succeed("ingest", tmp_path / "warc.paths.gz", "--hosts", "*.AC.test", "-d", tmp_path)
     assert {row.site for row in contents(tmp_path)} == {"hibarino.ac.test"}
+    none = succeed("ingest", tmp_path / "warc.paths.gz", "--hosts", "*.jp", "-d", tmp_path)
+    assert "No new page is on a host that fits --hosts *.jp" in none.stderr
 
 
 def test_redirects_encoded_bodies_and_other_records(tmp_path):

@@ -44,6 +44,17 @@ ENTERED = {
     "onload": {"/": """<body onload="document.location='/in'">"""},
     "a Refresh header": {"/": Reply("", headers={"Refresh": "0; url=/in"})},
     "rel=next": {"/": '<link rel="next" href="/in">' + "<p>The first page of many. " * 20},
+    "a Link header": {
+        "/": Reply(LONG, headers={"Link": '</no>; rel=shortlink, </in>; title="2"; rel="next"'})
+    },
+    "RSS as a sitemap": {
+        "/": LONG,
+        "/sitemap.xml": "<rss><channel><item><link>/in</link></item></channel></rss>",
+    },
+    "Atom as a sitemap": {
+        "/": LONG,
+        "/sitemap.xml": '<feed xmlns="urn:atom"><entry><link href="/in"/></entry></feed>',
+    },
     "a pop-up": {
         "/": LONG + """<a href="javascript:window.open('a.html', 'w')">x</a>""",
         "/a.html": """<a href="#" onClick="pop('b.php?id=1'); pop('no.php?id=' + n)">x</a>""",
@@ -115,6 +126,7 @@ NOT_READ = {
         "out of scope",
     ),
     "nofollow": ({"/": NOFOLLOW + LONG + INSIDE["/"]}, "not to follow"),
+    "noindex": ({"*": NOFOLLOW.replace("follow", "index") + DIRECTORY}, "not to be indexed"),
     "nofollow on each person": (
         {"/": linking("/a"), "/a": DIRECTORY.replace("<a ", "<a rel=nofollow ")},
         "not to follow",

@@ -7,6 +7,8 @@ from homepager.filtering.html.directives import directives
 from homepager.filtering.html.nesting import check_nesting
 from homepager.filtering.html.notices import is_block, refresh_target
 from homepager.filtering.language.text import decode_file, decode_page
+from homepager.filtering.matcher import Matcher
+from homepager.filtering.parsing import parse_page
 
 TEXT = "<title>朝比奈 壮吾</title><p>研究室の紹介です"
 
@@ -67,6 +69,20 @@ def test_a_user_s_file(text, encoding):
 )
 def test_robots_directives(values, expected):
     assert directives(values) & {"noindex", "nofollow"} == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("names", "is_for_us"),
+    [
+        ('name="ROBOTS "', True),
+        ('name="googlebot, robots"', True),
+        ('http-equiv="X-Robots-Tag"', True),
+        ('name="googlebot"', False),
+    ],
+)
+def test_whom_a_meta_tag_addresses(names, is_for_us):
+    page = parse_page("http://a.test/", f'<meta {names} content="noindex">', Matcher([]))
+    assert page.noindex == is_for_us
 
 
 @pytest.mark.parametrize(

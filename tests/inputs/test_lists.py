@@ -8,6 +8,7 @@ from openpyxl import Workbook
 
 from homepager.errors import HomepagerError
 from homepager.inputs.labels import read_labels
+from homepager.inputs.urls import typed_url
 from homepager.settings import limits
 from homepager.worker.seeds import read_seeds
 from tests.archives import write_warc
@@ -136,3 +137,7 @@ def test_workbooks_that_are_refused(tmp_path, monkeypatch):
         package.writestr("xl/sharedStrings.xml", bytes(2**21))
     with pytest.raises(HomepagerError, match="larger than 1 MB"):
         seeds(path)
+
+
+def test_a_page_of_an_old_archive_can_be_named():
+    assert typed_url("ftp://ftp.a.test/pub/ann.html") == "ftp://ftp.a.test/pub/ann.html"
