@@ -1,4 +1,4 @@
-"""Measures each language on modern-world. docs/languages.md has the results.
+"""Measures each language on modern-world. docs/accuracy.md has the results.
 
 python -m benchmarks.languages [together] [left_out] [names]
 """
