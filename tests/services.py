@@ -8,9 +8,17 @@ import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
+
+# Linux hands ports from 32768 on to any socket, also while a server of ours starts or restarts.
+# So each test process takes its turn through lower ones of its own.
+_PORTS_PER_WORKER = 200
+_FIRST_PORT = 20_000 + _PORTS_PER_WORKER * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+_PORTS = cycle(range(_FIRST_PORT, _FIRST_PORT + _PORTS_PER_WORKER))
 
 
 def require(found, hint):
@@ -21,8 +29,10 @@ def require(found, hint):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in islice(_PORTS, _PORTS_PER_WORKER):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("No port is free for the tests.")
 
 
 def wait_until(condition, what="the condition", seconds=90):
