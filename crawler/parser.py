@@ -21,7 +21,7 @@ from homepager.settings.profile import Profile
 # A small crawl is over before a second process could repay its start.
 PAGES_BEFORE_HELP = 500
 # More than a burst of answers, since this process has the most to do even with no parsing.
-_MOST_WAITING = 128
+_MOST_WAITING_BYTES = 32 * 2**20
 # A batch costs about as much to hand over as a page to parse, so the next one fills meanwhile.
 _BATCHES_AT_ONCE = 2
 _BATCH_PAGES = 16
@@ -40,14 +40,14 @@ class Parser:
     async def parse(self, capture: Capture) -> Page:
         """Raises PageLimitError for a page past a limit."""
         self._pages += 1
-        if self._pages < PAGES_BEFORE_HELP or self._waiting >= _MOST_WAITING:
+        if self._pages < PAGES_BEFORE_HELP or self._waiting >= _MOST_WAITING_BYTES:
             return self._parse_here(capture)
         if len(self._batch) in (0, _BATCH_PAGES):
             self._batch = []
             self._parsed = asyncio.create_task(self._parse_elsewhere(self._batch))
         position = len(self._batch)
         self._batch.append(capture)
-        self._waiting += 1
+        self._waiting += len(capture.body)
         return (await asyncio.shield(self._parsed))[position] or self._parse_here(capture)
 
     def close(self) -> None:
@@ -69,7 +69,7 @@ class Parser:
         except (RuntimeError, OSError):
             return [None] * len(batch)
         finally:
-            self._waiting -= len(batch)
+            self._waiting -= sum(len(each.body) for each in batch)
 
 
 def _parse(capture: Capture, profile: Profile, matcher: Matcher) -> Page:
