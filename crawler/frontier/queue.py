@@ -185,7 +185,6 @@ class Frontier:
     def _tell_focus(self, fetch: Fetch, pay: float) -> None:
         key, is_page = key_of(fetch.url), fetch.outcome in ("page", "unchanged")
         self.focus.close(key)
-        self._spellings.note(fetch.url, fetch.location, is_page=is_page)
         others = [url for url in self._spellings.take(key) if self._waits_for_focus(url)]
         for address in map(address_of, others):
             rank = _LAST if is_page or fetch.location else _FORWARD
@@ -255,10 +254,5 @@ class Frontier:
         while (best := self.focus.best()) and best[1] >= least_pay:
             self.focus.close(best[0])
             for url in filter(self._waits_for_focus, self._spellings.of(best[0])):
-                link = self._pending[address_of(url)]
-                if (foreseen := self._spellings.foreseen(link.url)) != link.url:
-                    # The link itself is still followed, but last.
-                    self._offer(link._replace(rank=_FORWARD, url=foreseen))
-                address = address_of(foreseen)
-                return link if address in self._in_flight else self._pending.get(address, link)
+                return self._pending[address_of(url)]
         return None

@@ -86,16 +86,15 @@ def test_the_bandit_gives_each_link_once(links, chance):
     assert (sorted(picked), bandit.pick()) == (list(range(len(links))), None)
 
 
-def test_redirects_that_add_a_slash_are_foreseen_and_nothing_is_lost(web, tmp_path):
-    pages = {path.removesuffix(".html"): page for path, page in department(30).items()}
+def test_no_spelling_is_asked_for_that_nothing_leads_to(web, tmp_path):
+    """A guess would make a page's aliases depend on the order of the answers."""
+    pages = {path.removesuffix(".html"): page for path, page in department(12).items()}
     del pages["/"]
     *moved, bare = pages
     routes = {f"{path}/": pages[path] for path in moved} | {p: redirect(f"{p}/") for p in moved}
     site = web.serve(routes | {"/": linking(*pages), bare: pages[bare]})
-    crawl = Crawl(tmp_path, site.url, *QUICK, "--per-host", 1)
-    assert crawl.paths(site) == {"/", bare, *(f"{path}/" for path in moved)}
-    assert all(row.aliases for row in crawl.rows.values() if row.url[:-1].endswith(tuple(moved)))
-    assert max(site.paths.index(f"{path}/") for path in moved) < 45
+    Crawl(tmp_path, site.url, *QUICK, "--per-host", 1)
+    assert sorted(site.paths) == sorted(site.routes)
 
 
 SPELLINGS = [f"/{name}{end}" for name in "abcdefgh" for end in ("", "/", "/index.html")]
@@ -105,7 +104,7 @@ TARGET = st.sampled_from(SPELLINGS)
 @given(
     st.dictionaries(TARGET, TARGET | st.lists(TARGET), min_size=12), st.lists(TARGET), st.randoms()
 )
-def test_the_focused_order_reaches_all_that_breadth_does(routes, first, chance):
+def test_the_focused_order_reaches_exactly_what_breadth_does(routes, first, chance):
     """A route is a redirect's target, or a page's links."""
     routes["/"], matcher, top = first, matcher_for(load_profile()), "http://a.test"
 
@@ -127,4 +126,4 @@ def test_the_focused_order_reaches_all_that_breadth_does(routes, first, chance):
         assert not list(frontier.leftovers())
         return found
 
-    assert reached("focused") >= reached("breadth")
+    assert reached("focused") == reached("breadth")
