@@ -21,7 +21,8 @@ from tests.cli import Crawl, succeed
 from tests.killing import crawl_with_kills
 from tests.web import department, linking, profile, redirect, word
 
-QUICK = "--delay", 0, "--no-sitemaps"
+# With two requests at once, the order of the answers would steer the crawl by chance.
+QUICK = "--delay", 0, "--no-sitemaps", "--per-host", 1
 
 
 def requests_for(share, site, campus):
@@ -93,7 +94,7 @@ def test_no_spelling_is_asked_for_that_nothing_leads_to(web, tmp_path):
     *moved, bare = pages
     routes = {f"{path}/": pages[path] for path in moved} | {p: redirect(f"{p}/") for p in moved}
     site = web.serve(routes | {"/": linking(*pages), bare: pages[bare]})
-    Crawl(tmp_path, site.url, *QUICK, "--per-host", 1)
+    Crawl(tmp_path, site.url, *QUICK)
     assert sorted(site.paths) == sorted(site.routes)
 
 
